@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(leat VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(LEAT_STATIC "Link one static executable" ON)
+option(LEAT_TESTS "Build the unit tests" OFF)
+
+include(cmake/Layers.cmake)
+
+# Each layer names the layers that it may include; see docs/architecture.md.
+leat_layer(base)
+leat_layer(syntax base)
+leat_layer(types base)
+leat_layer(program types)
+leat_layer(check syntax program)
+leat_layer(value base)
+leat_layer(vm program value)
+leat_layer(os base)
+leat_layer(codec program value)
+leat_layer(wire vm os codec)
+leat_layer(shell check wire)
+leat_layer(library shell)
+leat_layer(repl library)
+leat_layer(lsp library)
+leat_layer(mcp library)
+leat_layer(cli library)
+
+add_executable(leat src/main.cpp)
+target_link_libraries(leat PRIVATE leat_cli leat_repl leat_lsp leat_mcp)
+if(LEAT_STATIC)
+  target_link_options(leat PRIVATE -static)
+endif()
+
+if(LEAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

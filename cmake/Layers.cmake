@@ -1,0 +1,30 @@
+# One static library for each folder under src/.
+
+if(LEAT_STATIC)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+endif()
+
+# leat_layer(NAME [LAYER...]) builds src/NAME on the given layers. A layer that needs a system
+# library asks for it in its own libraries.cmake.
+function(leat_layer name)
+  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(TRANSFORM ARGN PREPEND leat_ OUTPUT_VARIABLE lower_layers)
+  if(NOT sources)
+    add_library(leat_${name} INTERFACE)
+    target_link_libraries(leat_${name} INTERFACE ${lower_layers})
+    return()
+  endif()
+  add_library(leat_${name} STATIC ${sources})
+  target_include_directories(leat_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(leat_${name} PUBLIC ${lower_layers})
+  target_compile_options(leat_${name} PRIVATE -Wall -Wextra -Wshadow
+                         -Wno-missing-field-initializers -Werror)
+  include(${folder}/libraries.cmake OPTIONAL)
+endfunction()
+
+# leat_system_library(LAYER NAME) links libNAME into a layer.
+function(leat_system_library layer name)
+  find_library(LEAT_LIBRARY_${name} ${name} REQUIRED)
+  target_link_libraries(leat_${layer} PUBLIC ${LEAT_LIBRARY_${name}})
+endfunction()
