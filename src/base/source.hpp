@@ -34,9 +34,10 @@ public:
 
   std::string_view text(Span span) const;
   LineColumn position(std::uint32_t offset) const;
+  std::uint32_t line_at(std::uint32_t offset) const;
   std::uint32_t line_count() const;
 
-  /// The range of a line, counted from 1, without its line end.
+  /// The range of a line, counted from 1, without its line end or a byte-order mark.
   Span line_span(std::uint32_t line) const;
 
 private:

@@ -9,6 +9,14 @@
 
 namespace leat {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// How many bytes the first character takes, or 0 if the text is empty.
+std::size_t character_size(std::string_view text);
+
+/// The first `count` characters, or all of a shorter text.
+std::string_view first_characters(std::string_view text, std::size_t count);
+
 std::size_t character_count(std::string_view text);
 
 /// How many terminal cells the text fills.
@@ -24,7 +32,7 @@ std::string excerpt(std::string_view text, std::size_t most_characters = 60);
 std::optional<std::string_view> nearest_name(std::string_view name,
                                              std::span<const std::string_view> candidates);
 
-/// The shortest exact spelling of a finite number, always with a point or an exponent.
+/// The shortest exact spelling of a finite number, always with its point: `3.0`, `1.0e+16`.
 std::string float_text(double number);
 
 } // namespace leat

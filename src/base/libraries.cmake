@@ -1,0 +1,1 @@
+leat_system_library(base utf8proc)
