@@ -1,0 +1,44 @@
+// Building and cutting lists. A list is a view of a buffer, which several lists may share.
+#pragma once
+
+#include "value/value.hpp"
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace leat {
+
+/// Copies the items.
+Value make_list(std::span<const Value> items);
+
+/// Moves the items.
+Value make_list(std::vector<Value>&& items);
+Value move_to_list(std::span<Value> items);
+
+/// An empty list with room for this many items.
+Value reserved_list(std::size_t capacity);
+
+/// Adding at either end is amortised O(1), even while the shorter list is still held.
+void push_back(Value& list, Value item);
+void push_front(Value& list, Value item);
+
+/// Adds the items of another list, in time proportional to the shorter where it can.
+void append_list(Value& list, Value more);
+
+/// The items from `from` up to `below`, both within the list. It copies nothing.
+Value slice_list(Value list, std::size_t from, std::size_t below);
+
+/// The items, to be changed or moved from. They are copied first if another list can see them.
+std::span<Value> own_items(Value& list);
+
+/// One item of a list that will not be asked for it again: moved out, if nothing else can see it.
+inline Value take_item(Value& list, std::size_t position) {
+  const Value& item = list.items()[position];
+  if (list.object()->is_unique()) {
+    return std::move(const_cast<Value&>(item));
+  }
+  return item;
+}
+
+} // namespace leat

@@ -1,0 +1,39 @@
+// Building text, and the text of a scalar.
+#pragma once
+
+#include "value/value.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace leat {
+
+/// Adds to the end of a String, in amortised O(1) for each byte. `more` may be a part of it.
+void append_text(Value& text, std::string_view more);
+
+/// Whether two Strings are equal.
+inline bool same_text(const Value& left, const Value& right) {
+  if (left.head() == right.head()) {
+    return left.word() == right.word();
+  }
+  constexpr auto marks = static_cast<unsigned>(Tag::counted) | static_cast<unsigned>(Tag::verbatim);
+  return ((left.head() | right.head()) & marks) != 0 && left.as_text() == right.as_text();
+}
+
+/// A String like any other, that a decoder found written without quotes, as a date is, and that
+/// an encoder may write so again. Whatever is computed from it is plain.
+Value verbatim_string(std::string_view text);
+
+inline bool is_verbatim(const Value& value) {
+  return (value.head() & static_cast<unsigned>(Tag::verbatim)) != 0;
+}
+
+/// Writes a Bool, a number or a String as a splice does. A number from a door keeps its spelling.
+void write_scalar(std::string& out, const Value& scalar);
+
+std::string scalar_text(const Value& scalar);
+
+/// The same as a String value. A String is given back as it is.
+Value scalar_string(Value scalar);
+
+} // namespace leat
