@@ -1,0 +1,155 @@
+#include "os/process_tree.hpp"
+
+#include "os/folder.hpp"
+#include "os/process.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <ranges>
+#include <string>
+
+namespace leat::os {
+
+namespace {
+
+struct ProcessEntry {
+  pid_t id = 0;
+  pid_t parent = 0;
+  pid_t group = 0;
+  std::uint64_t start_time = 0;
+};
+
+template <typename Number>
+Number number_in(std::string_view text) {
+  Number number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+/// Reads /proc/ID/stat, whose fields proc(5) numbers. Gives nothing for a process that has ended.
+std::optional<ProcessEntry> read_process(pid_t id) {
+  const std::string path = "/proc/" + std::to_string(id) + "/stat";
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 1024> buffer;
+  const ssize_t count = file ? ::read(file.get(), buffer.data(), buffer.size()) : 0;
+  const std::string_view line(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  const std::size_t name_end = line.rfind(") ");
+  if (name_end == std::string_view::npos) {
+    return std::nullopt;
+  }
+  std::array<std::string_view, 23> fields;
+  std::size_t number = 3;
+  for (const auto field : line.substr(name_end + 2) | std::views::split(' ')) {
+    if (number < fields.size()) {
+      fields[number++] = std::string_view(field.begin(), field.end());
+    }
+  }
+  if (fields[3] == "Z" || fields[3] == "X") {
+    return std::nullopt;
+  }
+  return ProcessEntry{.id = id,
+                      .parent = number_in<pid_t>(fields[4]),
+                      .group = number_in<pid_t>(fields[5]),
+                      .start_time = number_in<std::uint64_t>(fields[22])};
+}
+
+std::vector<ProcessEntry> read_processes() {
+  std::vector<ProcessEntry> processes;
+  const Descriptor folder(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (const auto& entry : list_folder(folder.get()).value_or(std::vector<FolderEntry>())) {
+    const auto id = number_in<pid_t>(entry.name);
+    if (const auto process = id > 0 ? read_process(id) : std::nullopt) {
+      processes.push_back(*process);
+    }
+  }
+  return processes;
+}
+
+bool holds(const std::vector<pid_t>& ids, pid_t id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
+} // namespace
+
+ProcessTree::ProcessTree(std::span<const pid_t> roots, std::span<const pid_t> groups, bool freeze)
+    : roots_(roots.begin(), roots.end()), groups_(roots_), freeze_(freeze) {
+  for (const pid_t group : groups) {
+    // If a process has the id of a leader that was reaped, the id has been given out again.
+    if (::kill(group, 0) != 0) {
+      groups_.push_back(group);
+    }
+  }
+  gather();
+}
+
+void ProcessTree::gather() {
+  std::vector<pid_t> known = roots_;
+  for (const Member& member : members_) {
+    known.push_back(member.id);
+  }
+  if (freeze_) {
+    frozen_ = true;
+    for (const pid_t id : known) {
+      ::kill(id, SIGSTOP);
+    }
+  }
+  // A process that is out of reach of SIGSTOP could keep the search going for ever.
+  constexpr int most_passes = 16;
+  bool grew = !groups_.empty();
+  for (int pass = 0; grew && pass < most_passes; ++pass) {
+    grew = false;
+    for (const ProcessEntry& process : read_processes()) {
+      if (!holds(known, process.id) &&
+          (holds(known, process.parent) || holds(groups_, process.group))) {
+        if (freeze_) {
+          ::kill(process.id, SIGSTOP);
+        }
+        known.push_back(process.id);
+        members_.push_back({.id = process.id, .start_time = process.start_time});
+        grew = true;
+      }
+    }
+  }
+}
+
+void ProcessTree::signal(int signal) {
+  if (!frozen_) {
+    is_alive();
+  }
+  for (const pid_t root : roots_) {
+    ::kill(root, signal);
+  }
+  for (const Member& member : members_) {
+    ::kill(member.id, signal);
+  }
+  if (std::exchange(frozen_, false)) {
+    this->signal(SIGCONT);
+  }
+}
+
+bool ProcessTree::has_live_root() const {
+  return std::ranges::any_of(
+      roots_, [](pid_t root) { return !wait_for(root, {.block = false, .keep = true}); });
+}
+
+bool ProcessTree::is_alive() {
+  std::erase_if(members_, [](const Member& member) {
+    const auto process = read_process(member.id);
+    return !process || process->start_time != member.start_time;
+  });
+  return !members_.empty() || has_live_root();
+}
+
+void ProcessTree::kill() {
+  if (is_alive()) {
+    gather();
+    signal(SIGKILL);
+  }
+}
+
+} // namespace leat::os

@@ -1,0 +1,47 @@
+// Ends processes together with everything that they started.
+#pragma once
+
+#include "os/waker.hpp"
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace leat::os {
+
+/// Some processes, their descendants, and the members of the process groups that they lead.
+class ProcessTree {
+public:
+  /// The roots are children that have not been reaped. `groups` are process groups whose leaders
+  /// have been. With `freeze`, each process is stopped as it is found, so that none can start
+  /// another unseen; the first `signal` lets them go on.
+  ProcessTree(std::span<const pid_t> roots, std::span<const pid_t> groups, bool freeze);
+
+  /// Parents get it before their children, so that they do not report the children's deaths.
+  void signal(int signal);
+
+  bool is_alive();
+  bool has_live_root() const;
+
+  /// Sends SIGKILL to what is left, and to whatever that has started since.
+  void kill();
+
+private:
+  /// The start time tells a process from a later one with the same id.
+  struct Member {
+    pid_t id = 0;
+    std::uint64_t start_time = 0;
+  };
+
+  void gather();
+
+  std::vector<pid_t> roots_;
+  std::vector<pid_t> groups_;
+  std::vector<Member> members_;
+  bool freeze_;
+  bool frozen_ = false;
+};
+
+} // namespace leat::os
