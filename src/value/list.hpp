@@ -4,7 +4,9 @@
 #include "value/value.hpp"
 
 #include <cstddef>
+#include <new>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace leat {
@@ -19,8 +21,23 @@ Value move_to_list(std::span<Value> items);
 /// An empty list with room for this many items.
 Value reserved_list(std::size_t capacity);
 
+void push_back_slowly(Value& list, Value&& item);
+
 /// Adding at either end is amortised O(1), even while the shorter list is still held.
-void push_back(Value& list, Value item);
+inline void push_back(Value& list, Value item) {
+  if (list.is_unique()) {
+    auto* buffer = list.object<ListObject>();
+    const std::span<const Value> items = list.items();
+    if (buffer->end < buffer->capacity &&
+        items.data() + items.size() == buffer->slots() + buffer->end) {
+      new (buffer->slots() + buffer->end++) Value(std::move(item));
+      list.overwrite(list.head(), list.word() + 1);
+      return;
+    }
+  }
+  push_back_slowly(list, std::move(item));
+}
+
 void push_front(Value& list, Value item);
 
 /// Adds the items of another list, in time proportional to the shorter where it can.

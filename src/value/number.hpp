@@ -6,6 +6,7 @@
 
 #include "value/value.hpp"
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -29,8 +30,23 @@ inline bool is_number(const Value& value) {
   return value.kind() >= ValueKind::integer && value.kind() <= ValueKind::wide_integer;
 }
 
+using NumberDigits = std::array<char, 32>;
+
+/// A number's text, which lies in `digits` or in the number's spelling.
+std::string_view number_text(const Value& number, NumberDigits& digits);
+
 /// A Float, or a failure if the number is not finite.
 Value finite_float(double number);
+
+/// Division that rounds down. The divisor is neither 0 nor -1.
+inline std::int64_t floor_quotient(std::int64_t left, std::int64_t right) {
+  return (left / right) - (left % right != 0 && (left < 0) != (right < 0) ? 1 : 0);
+}
+
+inline std::int64_t floor_remainder(std::int64_t left, std::int64_t right) {
+  const std::int64_t remainder = left % right;
+  return remainder != 0 && (remainder < 0) != (right < 0) ? remainder + right : remainder;
+}
 
 enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, floor_divide, modulo };
 

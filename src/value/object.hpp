@@ -24,6 +24,8 @@ struct Object {
 
   bool is_shared() const { return __atomic_load_n(&count, __ATOMIC_RELAXED) >= shared_mark; }
 
+  bool is_immortal() const { return __atomic_load_n(&count, __ATOMIC_RELAXED) == immortal; }
+
   /// Whether the caller's reference is the only one, so that it may change the object.
   bool is_unique() {
     const std::uint32_t seen = __atomic_load_n(&count, __ATOMIC_ACQUIRE);
@@ -97,7 +99,7 @@ struct KeysObject : Object {
   std::uint32_t capacity = 0;
   /// A hash table over the keys, kept only when they are many.
   std::uint64_t* index = nullptr;
-  /// These keys and one more, as last asked for, so that like records go on sharing a table.
+  /// Of an immortal table: these keys and the first one added, so that like records go on sharing.
   KeysObject* extension = nullptr;
 
   KeysObject() : Object(Layout::keys) {}

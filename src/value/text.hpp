@@ -1,6 +1,7 @@
 // Building text, and the text of a scalar.
 #pragma once
 
+#include "value/number.hpp"
 #include "value/value.hpp"
 
 #include <string>
@@ -27,6 +28,20 @@ Value verbatim_string(std::string_view text);
 inline bool is_verbatim(const Value& value) {
   return (value.head() & static_cast<unsigned>(Tag::verbatim)) != 0;
 }
+
+/// The text of a Bool, a number or a String, without allocating. The scalar must outlive it.
+class ScalarText {
+public:
+  explicit ScalarText(const Value& scalar);
+  ScalarText(const ScalarText&) = delete;
+  ScalarText& operator=(const ScalarText&) = delete;
+
+  std::string_view view() const { return view_; }
+
+private:
+  NumberDigits digits_;
+  std::string_view view_;
+};
 
 /// Writes a Bool, a number or a String as a splice does. A number from a door keeps its spelling.
 void write_scalar(std::string& out, const Value& scalar);

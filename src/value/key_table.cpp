@@ -1,0 +1,239 @@
+#include "value/key_table.hpp"
+
+#include "value/heap.hpp"
+#include "value/layout.hpp"
+#include "value/text.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace leat {
+
+namespace {
+
+constexpr std::size_t most_keys_without_index = 8;
+constexpr std::size_t most_keys_to_extend = 64;
+constexpr std::size_t most_interned_keys = std::size_t{1} << 16U;
+constexpr std::size_t longest_interned_key = 128;
+
+// The index is open-addressed. An entry holds the top half of its key's hash, which also picks its
+// first slot, above the key's position plus one. An empty slot is 0.
+
+std::size_t index_slots(const KeysObject* table) {
+  return 2 * std::bit_ceil(std::size_t{table->capacity});
+}
+
+std::uint64_t hash_key(const Value& key) {
+  return key.is_counted() ? hash_text(key.as_text()) : mix(key.head(), key.word());
+}
+
+void insert_entry(KeysObject* table, std::uint64_t entry) {
+  const std::size_t mask = index_slots(table) - 1;
+  std::size_t slot = (entry >> 32U) & mask;
+  while (table->index[slot] != 0) {
+    slot = (slot + 1) & mask;
+  }
+  table->index[slot] = entry;
+}
+
+void index_key(KeysObject* table, std::size_t position) {
+  insert_entry(table, (hash_key(table->keys()[position]) >> 32U << 32U) | (position + 1));
+}
+
+void build_index(KeysObject* table) {
+  if (table->capacity <= most_keys_without_index) {
+    return;
+  }
+  const std::size_t slots = index_slots(table);
+  table->index = static_cast<std::uint64_t*>(heap::allocate(slots * sizeof(std::uint64_t)));
+  std::fill_n(table->index, slots, 0);
+  for (std::size_t position = 0; position < table->size; ++position) {
+    index_key(table, position);
+  }
+}
+
+template <typename Matches, typename Hash>
+std::size_t search_keys(KeysObject* table, Matches matches, Hash hash_of_key) {
+  const Value* keys = table->keys();
+  if (table->index == nullptr) {
+    const Value* found = std::find_if(keys, keys + table->size, matches);
+    return found == keys + table->size ? no_position : static_cast<std::size_t>(found - keys);
+  }
+  const std::size_t mask = index_slots(table) - 1;
+  const std::uint64_t wanted = hash_of_key() >> 32U;
+  for (std::size_t slot = wanted & mask; table->index[slot] != 0; slot = (slot + 1) & mask) {
+    const std::uint64_t entry = table->index[slot];
+    const std::size_t position = (entry & UINT32_MAX) - 1;
+    if (entry >> 32U == wanted && matches(keys[position])) {
+      return position;
+    }
+  }
+  return no_position;
+}
+
+KeysObject* copy_key_table(KeysObject* table, std::size_t capacity) {
+  auto* copy = new_object<KeysObject>(capacity);
+  std::uninitialized_copy_n(table->keys(), table->size, copy->keys());
+  copy->size = table->size;
+  build_index(copy);
+  return copy;
+}
+
+void append_key(KeysObject*& table, const Value& key) {
+  const std::size_t size = table->size;
+  if (!table->is_unique()) {
+    const std::size_t capacity = std::max<std::size_t>(size + 1, 4);
+    std::exchange(table, copy_key_table(table, capacity))->release();
+  } else if (size == table->capacity) {
+    free_key_index(table);
+    table = grow_object(table, std::bit_floor(grown_capacity(size + 1)));
+    build_index(table);
+  }
+  new (table->keys() + size) Value(is_verbatim(key) ? Value::string(key.as_text()) : key);
+  ++table->size;
+  if (table->index != nullptr) {
+    index_key(table, size);
+  }
+}
+
+/// The tables that last for good, by a hash of their keys.
+class InternedTables {
+public:
+  /// Null once the process has as many as it may keep.
+  KeysObject* intern(KeysObject* table) {
+    const std::span<const Value> keys = held_values(table);
+    std::uint64_t digest = 0;
+    for (const Value& key : keys) {
+      if (key.as_text().size() > longest_interned_key) {
+        return nullptr;
+      }
+      digest = mix(digest, hash_key(key));
+    }
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = tables_.find(digest); found != tables_.end()) {
+      return std::ranges::equal(keys, held_values(found->second), same_text) ? found->second
+                                                                             : nullptr;
+    }
+    if (key_count_ + keys.size() > most_interned_keys) {
+      return nullptr;
+    }
+    key_count_ += keys.size();
+    return tables_[digest] = immortal_copy(table);
+  }
+
+private:
+  KeysObject* immortal_copy(KeysObject* table) {
+    KeysObject* copy = copy_key_table(table, table->size);
+    copy->count = Object::immortal;
+    for (Value& key : held_values(copy)) {
+      if (key.is_counted()) {
+        key = Value::string(key.as_text());
+        key.object()->count = Object::immortal;
+        long_keys_.push_back(key.object());
+      }
+    }
+    return copy;
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, KeysObject*> tables_;
+  /// Plain pointers, which a leak checker can follow.
+  std::vector<Object*> long_keys_;
+  std::size_t key_count_ = 0;
+};
+
+KeysObject* find_immortal(KeysObject* table) {
+  // Never destroyed: other threads may outlive `main`.
+  static auto* const tables = new InternedTables;
+  return tables->intern(table);
+}
+
+} // namespace
+
+std::uint64_t hash_text(std::string_view text) {
+  return XXH3_64bits(text.data(), text.size());
+}
+
+std::size_t key_position(KeysObject* table, const Value& key) {
+  if (key.is_counted() || is_verbatim(key)) {
+    return key_position(table, key.as_text());
+  }
+  return search_keys(
+      table,
+      [&](const Value& other) { return other.head() == key.head() && other.word() == key.word(); },
+      [&] { return mix(key.head(), key.word()); });
+}
+
+std::size_t key_position(KeysObject* table, std::string_view key) {
+  if (key.size() <= Value::longest_short_string) {
+    return key_position(table, Value::string(key));
+  }
+  return search_keys(
+      table, [&](const Value& other) { return other.is_counted() && other.as_text() == key; },
+      [&] { return hash_text(key); });
+}
+
+KeysObject* empty_key_table() {
+  static KeysObject empty = [] {
+    KeysObject table;
+    table.count = Object::immortal;
+    return table;
+  }();
+  return &empty;
+}
+
+void add_new_key(KeysObject*& table, const Value& key) {
+  KeysObject* const base = table;
+  if (!base->is_immortal() || base->size == 0 || base->size >= most_keys_to_extend) {
+    append_key(table, key);
+    return;
+  }
+  KeysObject* const extension = __atomic_load_n(&base->extension, __ATOMIC_ACQUIRE);
+  if (extension != nullptr && same_text(extension->keys()[base->size], key)) {
+    table = extension;
+    return;
+  }
+  append_key(table, key);
+  if (extension == nullptr) {
+    __atomic_store_n(&base->extension, find_immortal(table), __ATOMIC_RELEASE);
+  }
+}
+
+void remove_key(KeysObject*& table, std::size_t position) {
+  if (!table->is_unique()) {
+    std::exchange(table, copy_key_table(table, table->size))->release();
+  }
+  free_key_index(table);
+  const std::span<Value> keys = held_values(table);
+  std::ranges::move(keys.subspan(position + 1), keys.data() + position);
+  keys.back() = Value();
+  --table->size;
+  build_index(table);
+}
+
+KeysObject* intern_key_table(KeysObject* table) {
+  if (KeysObject* immortal = table->is_immortal() ? table : find_immortal(table)) {
+    return immortal;
+  }
+  table->retain();
+  Value holder(Tag::record, table);
+  share(holder);
+  holder.forget();
+  return table;
+}
+
+void free_key_index(KeysObject* table) noexcept {
+  if (table->index != nullptr) {
+    heap::free(std::exchange(table->index, nullptr), index_slots(table) * sizeof(std::uint64_t));
+  }
+}
+
+} // namespace leat

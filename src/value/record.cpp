@@ -1,0 +1,193 @@
+#include "value/record.hpp"
+
+#include "base/text.hpp"
+#include "value/key_table.hpp"
+#include "value/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+namespace leat {
+
+namespace {
+
+constexpr std::size_t most_keys_listed = 8;
+constexpr std::size_t most_keys_compared = 10'000;
+
+/// The caller makes a value for each key.
+RecordObject* new_record(KeysObject* table, std::size_t capacity) {
+  auto* record = new_object<RecordObject>(capacity);
+  table->retain();
+  record->keys = table;
+  record->size = table->size;
+  return record;
+}
+
+/// Makes the record unique, with room for `spare` more values.
+RecordObject* own_record(Value& value, std::size_t spare) {
+  auto* record = value.object<RecordObject>();
+  const std::size_t needed = record->size + spare;
+  if (!record->is_unique()) {
+    RecordObject* copy = new_record(record->keys, needed);
+    std::uninitialized_copy_n(record->values(), record->size, copy->values());
+    value = Value(Tag::record, copy);
+    return copy;
+  }
+  if (needed > record->capacity) {
+    record = grow_object(record, grown_capacity(needed));
+    repoint(value, Tag::record, record);
+  }
+  return record;
+}
+
+std::optional<std::size_t> if_present(std::size_t position) {
+  return position == no_position ? std::nullopt : std::optional(position);
+}
+
+std::string quote_key(std::string_view key) {
+  return fmt::format("`{}`", excerpt(key, 40));
+}
+
+std::string list_keys(std::span<const Value> keys) {
+  std::string listed;
+  for (const Value& key : keys.first(std::min(keys.size(), most_keys_listed))) {
+    listed += (listed.empty() ? "" : ", ") + quote_key(key.as_text());
+  }
+  if (keys.size() > most_keys_listed) {
+    listed += fmt::format(" and {} more", keys.size() - most_keys_listed);
+  }
+  return listed;
+}
+
+} // namespace
+
+Keys::Keys() : Keys(empty_key_table()) {}
+
+Keys::Keys(std::initializer_list<std::string_view> texts) : Keys() {
+  for (const std::string_view text : texts) {
+    add(Value::string(text));
+  }
+}
+
+Keys Keys::of(const Value& record) {
+  KeysObject* keys = record.object<RecordObject>()->keys;
+  keys->retain();
+  return Keys(keys);
+}
+
+std::optional<std::size_t> Keys::find(const Value& key) const {
+  return if_present(key_position(table(), key));
+}
+
+std::optional<std::size_t> Keys::find(std::string_view key) const {
+  return if_present(key_position(table(), key));
+}
+
+std::size_t Keys::add(const Value& key) {
+  if (const std::optional<std::size_t> position = find(key)) {
+    return *position;
+  }
+  KeysObject* keys = table();
+  holder_.forget();
+  add_new_key(keys, key);
+  repoint(holder_, Tag::record, keys);
+  return size() - 1;
+}
+
+Value Keys::make_record(std::span<Value> values) const {
+  assert(values.size() == size());
+  RecordObject* record = new_record(table(), values.size());
+  std::uninitialized_move_n(values.data(), values.size(), record->values());
+  return {Tag::record, record};
+}
+
+Value Keys::blank_record() const {
+  RecordObject* record = new_record(table(), size());
+  std::uninitialized_default_construct_n(record->values(), size());
+  return {Tag::record, record};
+}
+
+Keys Keys::interned() const {
+  return Keys(intern_key_table(table()));
+}
+
+Value Value::empty_record() {
+  return {Tag::record, new_record(empty_key_table(), 0)};
+}
+
+const Value* Value::find(std::string_view key) const {
+  const std::size_t position = key_position(object<RecordObject>()->keys, key);
+  return position == no_position ? nullptr : &values()[position];
+}
+
+const Value* Value::find(const Value& key) const {
+  const std::size_t position = key_position(object<RecordObject>()->keys, key);
+  return position == no_position ? nullptr : &values()[position];
+}
+
+const Value& Value::field(std::string_view key) const {
+  const Value* value = find(key);
+  if (value == nullptr) {
+    throw missing_key(*this, key);
+  }
+  return *value;
+}
+
+Value make_record(std::initializer_list<std::pair<std::string_view, Value>> fields) {
+  Value record(Tag::record, new_record(empty_key_table(), fields.size()));
+  for (const auto& [key, value] : fields) {
+    set_field(record, key, value);
+  }
+  return record;
+}
+
+Value& field_slot(Value& record, const Value& key) {
+  assert(record.is(ValueKind::record));
+  const std::size_t position = key_position(record.object<RecordObject>()->keys, key);
+  if (position != no_position) {
+    return own_record(record, 0)->values()[position];
+  }
+  RecordObject* object = own_record(record, 1);
+  add_new_key(object->keys, key);
+  return *new (object->values() + object->size++) Value();
+}
+
+void remove_field(Value& record, const Value& key) {
+  const std::size_t position = key_position(record.object<RecordObject>()->keys, key);
+  if (position == no_position) {
+    return;
+  }
+  RecordObject* object = own_record(record, 0);
+  remove_key(object->keys, position);
+  const std::span<Value> values = held_values(object);
+  std::ranges::move(values.subspan(position + 1), values.data() + position);
+  values.back() = Value();
+  --object->size;
+}
+
+std::span<Value> own_values(Value& record) {
+  assert(record.is(ValueKind::record));
+  return held_values(own_record(record, 0));
+}
+
+Failure missing_key(const Value& record, std::string_view key) {
+  const std::span<const Value> keys = record.keys();
+  std::vector<std::string_view> names;
+  for (const Value& name : keys.first(std::min(keys.size(), most_keys_compared))) {
+    names.push_back(name.as_text());
+  }
+  std::string hint = keys.empty() ? "the map is empty" : "its keys are " + list_keys(keys);
+  if (const std::optional<std::string_view> near = nearest_name(key, names)) {
+    hint = fmt::format("did you mean {}? {}", quote_key(*near), hint);
+  } else {
+    hint += "; `??` gives a default";
+  }
+  return {failures::missing_key, fmt::format("this map has no key {}", quote_key(key)), hint};
+}
+
+} // namespace leat
