@@ -1,5 +1,6 @@
 """Runs cases against a leat binary, each in a folder and a session of its own."""
 
+import argparse
 import contextlib
 import difflib
 import os
@@ -29,6 +30,22 @@ class Outcome:
 @dataclass
 class Skipped:
     need: str
+
+
+def parse_options(description: str | None, selects: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("leat", type=Path, help="the binary to test")
+    parser.add_argument("paths", type=Path, nargs="*", help="what to run (default: all)")
+    parser.add_argument("-k", default="", metavar="TEXT", help=f"only if the {selects} holds this")
+    parser.add_argument("-j", type=int, default=2 * (os.cpu_count() or 1), help="cases at a time")
+    parser.add_argument("--refresh", action="store_true", help="record what failing cases do")
+    options = parser.parse_intermixed_args()
+    for path in [options.leat, *options.paths]:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+    return options
 
 
 def make_environment(leat: Path, scratch: Path) -> dict[str, str]:

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Runs the script tests. tests/casefile.py describes their format."""
 
-import argparse
 import os
 import sys
 from pathlib import Path
@@ -32,20 +31,8 @@ def refresh(case: Case, outcome: Outcome) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=casefile.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("leat", type=Path, help="the binary to test")
-    parser.add_argument("paths", type=Path, nargs="*", help="files or folders (default: all)")
-    parser.add_argument("-k", default="", metavar="TEXT", help="only cases whose name holds this")
-    parser.add_argument("-j", type=int, default=2 * (os.cpu_count() or 1), help="cases at a time")
-    parser.add_argument("--refresh", action="store_true", help="record what failing cases do")
-    options = parser.parse_intermixed_args()
+    options = harness.parse_options(casefile.__doc__, selects="name")
     paths = options.paths or [Path(os.path.relpath(harness.REPOSITORY / "tests/scripts"))]
-    for path in [options.leat, *paths]:
-        if not path.exists():
-            parser.error(f"{path} does not exist")
-
     files = [
         casefile.load(file)
         for path in paths

@@ -1,11 +1,14 @@
 // What one `grant` allows, as plain data. Nested grants are a list of these, outermost first.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace leat::os {
+
+enum class Access : std::uint8_t { read, write, exec };
 
 /// Absolute paths that hold no link, `.` or `..`. Each covers itself and everything beneath it.
 using GrantedPaths = std::vector<std::string>;

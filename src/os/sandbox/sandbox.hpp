@@ -1,35 +1,42 @@
-// The kernel's side of a grant: a Landlock ruleset and a seccomp filter, built once and entered by
-// each child before it runs its program.
+// The kernel's side of the grants in force: a Landlock ruleset for each, and a seccomp filter.
 #pragma once
 
-#include "os/sandbox/grant.hpp"
-
-#include <linux/filter.h>
-
 #include <expected>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace leat::os {
 
+class Rules;
+
 class Sandbox {
 public:
   /// The error says what this kernel lacks.
-  static std::expected<std::unique_ptr<Sandbox>, std::string> build(const Grant& grant);
+  static std::expected<std::unique_ptr<Sandbox>, std::string>
+  build(const std::vector<std::shared_ptr<const Rules>>& rules);
 
-  Sandbox() = default;
+  /// Only `build` gives one that can be used.
+  Sandbox();
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
+
+  /// Runs `start_child`, which must not throw, on a thread that has the filter already. Inheriting
+  /// a filter is free, while installing one makes starting a program a third slower. That thread
+  /// blocks every signal.
+  void launch(const std::function<void()>& start_child) const;
 
   /// Confines the calling thread and all that it starts, for good. It only makes system calls, so
   /// it is safe between `vfork` and `execve`. Returns 0 or an error number.
   int enter() const noexcept;
 
 private:
-  int ruleset_ = -1;
-  std::vector<sock_filter> filter_;
+  class Launcher;
+
+  std::vector<int> rulesets_;
+  std::unique_ptr<Launcher> launcher_;
 };
 
 } // namespace leat::os

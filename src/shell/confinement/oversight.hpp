@@ -10,9 +10,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace leat::os {
 class Sandbox;
@@ -20,7 +20,7 @@ class Sandbox;
 
 namespace leat::shell {
 
-enum class Access : std::uint8_t { read, write, exec };
+using os::Access;
 
 /// Called for one event at a time, from whichever thread completed it.
 using AuditSink = std::function<void(const os::AuditEvent&)>;
@@ -39,7 +39,7 @@ public:
   bool is_audited() const { return trail_ != nullptr; }
 
   /// Outermost first.
-  std::span<const os::Grant> grants() const;
+  std::vector<os::Grant> grants() const;
 
   /// Stands in for `::open`, and likewise gives -1 with `errno`. It judges the file that the kernel
   /// finds before anything is created or truncated, and records a `read` or `write` event.
@@ -65,6 +65,9 @@ public:
 private:
   class Confinement;
   struct Trail;
+
+  void require(Access access, const std::string& real_path, std::uint32_t line) const;
+  int open_confined(const std::string& path, int flags, mode_t mode, std::uint32_t line) const;
 
   std::shared_ptr<const Confinement> confinement_;
   std::shared_ptr<const Trail> trail_;

@@ -1,0 +1,119 @@
+#include "os/sandbox/system_paths.hpp"
+
+#include "os/descriptor.hpp"
+#include "os/sandbox/real_path.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <initializer_list>
+#include <sstream>
+#include <string_view>
+
+namespace leat::os {
+
+namespace {
+
+void add_system_path(GrantedPaths& paths, const std::string& path) {
+  if (::access(path.c_str(), F_OK) != 0) {
+    return;
+  }
+  std::string real = real_path(path);
+  if (std::ranges::none_of(paths, [&](const std::string& root) { return is_within(real, root); })) {
+    paths.push_back(std::move(real));
+  }
+}
+
+void add_system_entries(GrantedPaths& paths, const char* folder,
+                        std::initializer_list<std::string_view> prefixes) {
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    const std::string name = entry.path().filename();
+    if (std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); })) {
+      add_system_path(paths, entry.path());
+    }
+  }
+}
+
+SystemPaths find_system_paths() {
+  SystemPaths paths;
+  for (const char* path :
+       {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/proc/self/exe"}) {
+    add_system_path(paths.readable, path);
+  }
+  for (const char* path :
+       {"/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/hosts",
+        "/etc/resolv.conf", "/etc/gitconfig", "/etc/gitattributes", "/dev/random", "/dev/urandom",
+        "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"}) {
+    add_system_path(paths.readable, path);
+  }
+  add_system_entries(paths.readable, "/etc",
+                     {"alternatives", "gai.conf", "host.conf", "java-", "ld.so.", "locale.alias",
+                      "localtime", "mime.types", "nsswitch.conf", "os-release", "perl", "protocols",
+                      "python3", "services", "terminfo"});
+  for (const char* path : {"/dev/null", "/dev/zero", "/dev/full", "/dev/tty"}) {
+    add_system_path(paths.writable, path);
+  }
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::isatty(stream) != 0) {
+      add_system_path(paths.writable, descriptor_path(stream));
+    }
+  }
+  for (const char* folder : {"/lib", "/lib64"}) {
+    add_system_entries(paths.executable, folder, {"ld-linux", "ld-musl"});
+  }
+  return paths;
+}
+
+/// It uses the `PATH` that this process started with, which no script can change.
+std::string on_first_path(const std::string& name) {
+  const char* search = std::getenv("PATH");
+  std::istringstream folders(search != nullptr ? search : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path candidate = std::filesystem::path(folder) / name;
+    if (candidate.is_absolute() && ::access(candidate.c_str(), X_OK) == 0) {
+      return candidate;
+    }
+  }
+  return {};
+}
+
+} // namespace
+
+const SystemPaths& system_paths() {
+  static const SystemPaths paths = find_system_paths();
+  return paths;
+}
+
+GrantedPaths interpreters_of(const std::string& program) {
+  constexpr std::size_t longest_line = 256; // The kernel reads no more.
+  std::array<char, longest_line + 1> start{};
+  const Descriptor file(open_real_path(program, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  if (::pread(file.get(), start.data(), longest_line, 0) < 2 || start[0] != '#' ||
+      start[1] != '!') {
+    return {};
+  }
+  const std::string text(start.data() + 2);
+  std::istringstream words(text.substr(0, text.find('\n')));
+  std::string word;
+  words >> word;
+  GrantedPaths interpreters;
+  const auto add = [&](const std::string& path) {
+    if (path.starts_with('/')) {
+      interpreters.push_back(real_path(path));
+    }
+  };
+  add(word);
+  if (word.ends_with("/env")) {
+    while (words >> word && (word.starts_with('-') || word.contains('='))) {
+    }
+    add(on_first_path(word));
+  }
+  return interpreters;
+}
+
+} // namespace leat::os

@@ -1,0 +1,24 @@
+// What programs need in order to start at all, and so keep under every grant.
+#pragma once
+
+#include "os/sandbox/grant.hpp"
+
+#include <string>
+
+namespace leat::os {
+
+struct SystemPaths {
+  /// Programs, libraries, and the public settings that they read as they start.
+  GrantedPaths readable;
+  /// Devices that hold nothing, and this process's terminal.
+  GrantedPaths writable;
+  /// The dynamic loaders.
+  GrantedPaths executable;
+};
+
+const SystemPaths& system_paths();
+
+/// The programs that the kernel runs on a script's behalf, by its `#!` line.
+GrantedPaths interpreters_of(const std::string& program);
+
+} // namespace leat::os
