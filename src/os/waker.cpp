@@ -17,17 +17,17 @@ namespace {
 constexpr int wake_signal = SIGURG;
 constexpr long repeat_nanoseconds = 5'000'000;
 
-constinit thread_local std::atomic<bool>* thread_flag = nullptr;
+constinit thread_local std::atomic<int>* thread_flag = nullptr;
 
 void on_wake(int /*signal*/) {
   if (thread_flag != nullptr) {
-    thread_flag->store(true);
+    thread_flag->store(1);
   }
 }
 
 } // namespace
 
-Waker::Waker(std::atomic<bool>& flag) : flag_(flag), outer_flag_(thread_flag), thread_(::gettid()) {
+Waker::Waker(std::atomic<int>& flag) : flag_(flag), outer_flag_(thread_flag), thread_(::gettid()) {
   thread_flag = &flag;
 }
 
@@ -73,7 +73,7 @@ void Waker::arm(Clock::duration delay) noexcept {
 }
 
 void Waker::wake() noexcept {
-  flag_ = true;
+  flag_ = 1;
   arm(Clock::duration::zero());
 }
 
@@ -84,7 +84,7 @@ void Waker::rest(std::optional<Clock::time_point> until) noexcept {
     const itimerspec never{};
     ::syscall(SYS_timer_settime, timer_.load(), 0, &never, nullptr);
   }
-  flag_ = false;
+  flag_ = 0;
 }
 
 void Event::set() {

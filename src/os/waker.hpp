@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 /// than a loop around its own call. Until it is first needed, it costs no system call but one.
 class Waker {
 public:
-  explicit Waker(std::atomic<bool>& flag);
+  explicit Waker(std::atomic<int>& flag);
   Waker(const Waker&) = delete;
   Waker& operator=(const Waker&) = delete;
   ~Waker();
@@ -35,8 +35,8 @@ private:
   int timer() noexcept;
   void arm(Clock::duration delay) noexcept;
 
-  std::atomic<bool>& flag_;
-  std::atomic<bool>* outer_flag_;
+  std::atomic<int>& flag_;
+  std::atomic<int>* outer_flag_;
   pid_t thread_;
   std::atomic<int> timer_ = no_timer;
 };

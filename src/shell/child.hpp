@@ -1,0 +1,106 @@
+// Every program that the shell starts on a script's behalf, it starts through here.
+#pragma once
+
+#include "os/descriptor.hpp"
+#include "os/process.hpp"
+#include "shell/confinement/oversight.hpp"
+#include "value/failure.hpp"
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace leat::shell {
+
+class JobControl;
+class Shell;
+class StrayGroups;
+
+struct Command {
+  /// The name, which is looked up on the scope's `PATH` unless it holds a `/`, and the arguments.
+  std::vector<std::string> words;
+  /// What become descriptors 0, 1, 2 and, unless it is -1, 3.
+  std::array<int, 4> descriptors = {0, 1, 2, -1};
+  /// Runs this very binary, whatever the first word is. It is trusted to enforce the grant itself,
+  /// and is neither traced nor audited.
+  bool is_leat = false;
+};
+
+/// A program, in the scope's folder, environment, grant and job. Command handlers play no part. If
+/// it is still running when this is destroyed, it is ended with all that it started.
+class Child {
+public:
+  /// Flushes the shell's output first. Throws a `Failure` with status 127 or 126.
+  Child(Shell& shell, Command command);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  pid_t id() const { return id_; }
+
+  const std::vector<std::string>& words() const { return words_; }
+
+  /// Readable once it has ended, or -1 if the system gives no such descriptor.
+  int exit_descriptor();
+
+  /// These reap it, and then give the same answer again.
+  std::optional<os::ExitStatus> try_wait();
+  os::ExitStatus wait(Shell& shell);
+
+  bool is_reaped() const { return status_.has_value(); }
+
+  /// Ends it with all that it started, and reaps it: first the signal, and SIGKILL after a grace.
+  void end();
+
+  /// Ends several at once, in the way that suits the exception that is unwinding, if any.
+  static void end_all(std::span<Child* const> children, const std::exception_ptr& reason);
+
+private:
+  std::optional<os::ExitStatus> reap(bool block);
+
+  std::vector<std::string> words_;
+  pid_t id_ = -1;
+  os::Descriptor exit_descriptor_;
+  std::optional<os::ExitStatus> status_;
+  std::shared_ptr<JobControl> job_;
+  /// Set if it leads a process group of its own.
+  std::shared_ptr<StrayGroups> strays_;
+  Oversight oversight_;
+  double start_time_ = 0;
+  std::uint32_t line_ = 0;
+};
+
+/// Starts a program in a session of its own, to outlive the shell. Gives its id.
+pid_t start_detached(Shell& shell, const Command& command);
+
+/// Becomes the program, or throws.
+[[noreturn]] void replace_shell(Shell& shell, const Command& command);
+
+/// The failure of a program that ended so.
+Failure exit_failure(std::string_view name, os::ExitStatus status);
+
+/// The process groups that finished programs have left running. Where there is no terminal, each
+/// program in a scope that has one of these leads a group, so that even its orphans can be found.
+class StrayGroups {
+public:
+  /// Groups count for the enclosing one too.
+  explicit StrayGroups(std::shared_ptr<StrayGroups> outer = {}) : outer_(std::move(outer)) {}
+
+  void add(pid_t group);
+
+  /// Ends them: first SIGTERM, and SIGKILL after a grace.
+  void end();
+
+private:
+  std::shared_ptr<StrayGroups> outer_;
+  std::mutex mutex_;
+  std::vector<pid_t> groups_;
+};
+
+} // namespace leat::shell

@@ -1,0 +1,67 @@
+// Reads a scope's standard input.
+#pragma once
+
+#include "value/value.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace leat::shell {
+
+class Shell;
+class Source;
+
+/// The reader owns the input: while this lives, any other reader or program finds it empty. Reads
+/// flush the shell's output before they wait, and give way to interrupts. Meeting the end of a pipe
+/// waits for its producers, and throws their failure if there is one.
+class Input {
+public:
+  explicit Input(Shell& shell);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  /// For messages: a file's path, `the output of curl`, `the text after <<` or `standard input`.
+  const std::string& name() const;
+  bool is_terminal() const;
+
+  /// The next bytes, which last until the next call; none at the end. Fed text comes whole, and
+  /// without a copy.
+  std::string_view next();
+
+  /// The same, into the caller's memory. Gives the count, which is 0 only at the end.
+  std::size_t read(std::span<char> into);
+
+  /// All that is left, as a String or Bytes. More than a capture may hold is a failure.
+  Value read_all();
+
+  /// The unread part of a regular file, for a reader that would rather use `pread` or `mmap`.
+  struct FileRange {
+    int descriptor = -1;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+  };
+
+  std::optional<FileRange> file() const;
+
+  /// Moves past bytes of that range.
+  void skip(std::uint64_t count) const;
+
+private:
+  std::size_t read_descriptor(std::span<char> into);
+
+  Shell& shell_;
+  std::shared_ptr<Source> source_;
+  int descriptor_ = -1;
+  bool may_wait_ = false;
+  Value text_;
+  std::string_view unread_text_;
+  std::unique_ptr<char[]> chunk_; // NOLINT(modernize-avoid-c-arrays): it must stay uninitialised.
+};
+
+} // namespace leat::shell

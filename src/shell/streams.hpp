@@ -1,0 +1,156 @@
+// Where a scope's standard streams lead. Any thread may hold these; each reads through an `Input`
+// and writes through an `Output` of its own.
+#pragma once
+
+#include "os/descriptor.hpp"
+#include "value/value.hpp"
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace leat::shell {
+
+class Shell;
+
+class Source {
+public:
+  /// Nothing to read.
+  Source() = default;
+  /// The descriptor must outlive the source.
+  Source(int descriptor, std::string name);
+  Source(os::Descriptor descriptor, std::string name);
+  /// A String or Bytes.
+  explicit Source(Value text);
+
+  /// For a program. While an `Input` has the source, programs get an empty one.
+  int descriptor();
+
+  /// Called when a reader meets the end. It throws if what wrote the bytes has failed.
+  std::function<void(Shell&)> confirm_end;
+
+private:
+  friend class Input;
+
+  std::atomic<bool> claimed_ = false;
+  std::mutex mutex_;
+  os::Descriptor owned_;
+  int descriptor_ = -1;
+  /// What is left to read, while there is no descriptor.
+  Value text_;
+  std::string name_;
+};
+
+class Sink {
+public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  /// What a program can write to, or -1 if its output must come through a pipe to `append`.
+  virtual int descriptor() const { return -1; }
+
+  /// Takes bytes from any thread, and may throw a `Failure`. The shell is the calling thread's, for
+  /// a sink that must wait; it is null for output that is drained from a program.
+  virtual void append(std::string_view bytes, Shell* shell) = 0;
+
+  virtual bool is_terminal() const { return false; }
+};
+
+class DescriptorSink final : public Sink {
+public:
+  /// The descriptor must outlive the sink. The name is for messages.
+  DescriptorSink(int descriptor, std::string name);
+  DescriptorSink(os::Descriptor descriptor, std::string name);
+
+  int descriptor() const override { return descriptor_; }
+
+  void append(std::string_view bytes, Shell* shell) override;
+  bool is_terminal() const override;
+
+  /// From now on `append` throws `OutputClosed`, although the pipe is still open.
+  void lose_reader() { reader_is_gone_ = true; }
+
+  /// Closes the descriptor now, whoever still holds the sink.
+  void close();
+
+private:
+  os::Descriptor owned_;
+  std::atomic<int> descriptor_;
+  std::string name_;
+  std::atomic<bool> reader_is_gone_ = false;
+  mutable std::atomic<int> terminal_ = -1;
+};
+
+/// Output that becomes a value.
+class CaptureSink final : public Sink {
+public:
+  static constexpr std::size_t limit = std::size_t{1} << 30U;
+
+  void append(std::string_view bytes, Shell* shell) override;
+
+  std::size_t size() const { return size_; }
+
+  void truncate(std::size_t size);
+  std::string take();
+
+private:
+  std::mutex mutex_;
+  std::string bytes_;
+  std::atomic<std::size_t> size_ = 0;
+};
+
+/// Output that is passed on later, or dropped. Beyond a few megabytes it waits in a file.
+class HeldSink final : public Sink {
+public:
+  void append(std::string_view bytes, Shell* shell) override;
+
+  /// Gives all that it holds, a piece at a time, and is then empty.
+  void release(const std::function<void(std::string_view)>& take);
+
+private:
+  std::mutex mutex_;
+  os::Descriptor spilled_;
+  std::string latest_;
+};
+
+/// None is null. After `2>&1`, `output` and `errors` are one sink.
+struct Streams {
+  std::shared_ptr<Source> input;
+  std::shared_ptr<Sink> output;
+  std::shared_ptr<Sink> errors;
+
+  /// This process's own.
+  static Streams standard();
+};
+
+/// A pipe through which programs write to a sink that has no descriptor.
+class Drain {
+public:
+  explicit Drain(std::shared_ptr<Sink> sink);
+
+  const Sink& sink() const { return *sink_; }
+
+  /// Close it once the programs have started.
+  os::Descriptor& write_end() { return pipe_.write_end; }
+
+  /// -1 once every writer has gone.
+  int read_end() const { return pipe_.read_end.get(); }
+
+  /// Makes one read, which blocks unless `read_end` is readable, and gives the bytes to the sink.
+  void pump();
+
+private:
+  std::shared_ptr<Sink> sink_;
+  os::Pipe pipe_;
+};
+
+/// Throws a `Failure` if the system has none to give.
+os::Pipe open_pipe();
+
+} // namespace leat::shell
