@@ -1,0 +1,133 @@
+#include "codec/encoding.hpp"
+
+#include "codec/limits.hpp"
+#include "codec/refusal.hpp"
+#include "value/record.hpp"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+namespace leat::codec {
+
+namespace {
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  text.reserve((bytes.size() + 2) / 3 * 4);
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t byte = 0; byte < 3; ++byte) {
+      bits = (bits << 8U) | (byte < group.size() ? static_cast<unsigned char>(group[byte]) : 0U);
+    }
+    for (std::size_t digit = 0; digit < 4; ++digit) {
+      text += digit <= group.size() ? digits[(bits >> (18 - (6 * digit))) & 63U] : '=';
+    }
+  }
+  return text;
+}
+
+/// Takes one of the characters from the front of the text.
+bool take_one_of(std::string_view& text, std::string_view characters) {
+  const bool found = !text.empty() && characters.contains(text.front());
+  text.remove_prefix(found ? 1 : 0);
+  return found;
+}
+
+bool take_digits(std::string_view& text) {
+  const std::size_t count = std::min(text.find_first_not_of("0123456789"), text.size());
+  text.remove_prefix(count);
+  return count != 0;
+}
+
+} // namespace
+
+Value plain_form(const Value& bytes_or_variant) {
+  if (bytes_or_variant.is(ValueKind::bytes)) {
+    return Value::string(base64(bytes_or_variant.as_text()));
+  }
+  return make_record({{bytes_or_variant.variant_tag().as_text(), bytes_or_variant.payload()}});
+}
+
+bool is_json_number(std::string_view spelling) {
+  take_one_of(spelling, "-");
+  if (!take_one_of(spelling, "0") && !take_digits(spelling)) {
+    return false;
+  }
+  if (take_one_of(spelling, ".") && !take_digits(spelling)) {
+    return false;
+  }
+  if (take_one_of(spelling, "eE")) {
+    take_one_of(spelling, "+-");
+    return take_digits(spelling) && spelling.empty();
+  }
+  return spelling.empty();
+}
+
+Value plain_number(const Value& number) {
+  if (number.is(ValueKind::integer)) {
+    return Value::integer(number.as_int());
+  }
+  return std::isfinite(number.as_float()) ? Value::floating(number.as_float()) : Value();
+}
+
+std::size_t valid_utf8_length(std::string_view text) {
+  constexpr std::uint64_t high_bits = 0x8080808080808080;
+  std::size_t at = 0;
+  while (at < text.size()) {
+    std::uint64_t word = high_bits;
+    if (text.size() - at >= sizeof word) {
+      std::memcpy(&word, &text[at], sizeof word);
+    }
+    if ((word & high_bits) == 0) {
+      at += sizeof word;
+    } else if (static_cast<unsigned char>(text[at]) < 0x80) {
+      ++at;
+    } else {
+      utf8proc_int32_t character = 0;
+      const utf8proc_ssize_t length =
+          utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
+                           static_cast<utf8proc_ssize_t>(text.size() - at), &character);
+      if (length < 0) {
+        break;
+      }
+      at += static_cast<std::size_t>(length);
+    }
+  }
+  return at;
+}
+
+void Unencodable::add_outer_step(std::string_view token) {
+  std::string step;
+  extend_pointer(step, token);
+  pointer.insert(0, step);
+}
+
+Failure Unencodable::failure(std::string_view encoder) const {
+  return {failures::unencodable,
+          fmt::format("{}: {} is {}, {}", encoder, describe_pointer(pointer), describe_value(found),
+                      reason),
+          std::string(hint)};
+}
+
+Unencodable not_utf8(std::string_view text) {
+  return {.found = Value::string(text),
+          .reason = "which is not UTF-8, as this format needs",
+          .hint = "convert it where it is read, as in `iconv -f WINDOWS-1252 -t UTF-8`"};
+}
+
+void check_depth(std::size_t depth) {
+  if (depth >= deepest_nesting) {
+    throw Failure(failures::limit, "this value nests more than 1,000 deep, so it cannot be written",
+                  "keep a long chain in a list instead");
+  }
+}
+
+} // namespace leat::codec
