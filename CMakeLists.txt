@@ -1,14 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
-project(leat VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 23)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(cmake/ChooseCompiler.cmake)
+project(leat VERSION 0.1.0 DESCRIPTION "A shell that checks a script's types before it runs"
+        LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+string(COMPARE EQUAL ${CMAKE_BUILD_TYPE} Release is_release)
 
 option(LEAT_STATIC "Link one static executable" ON)
+option(LEAT_UNITY "Compile each layer as one file" ${is_release})
+option(LEAT_PRECOMPILE "Precompile the standard headers" OFF)
 option(LEAT_TESTS "Build the unit tests" OFF)
+option(LEAT_FUZZ "Build the fuzz targets, which need Clang" OFF)
+option(LEAT_STRICT "Treat warnings as errors" ${LEAT_TESTS})
 
+include(cmake/Compilation.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer names the layers that it may include; see docs/architecture.md.
@@ -29,13 +37,21 @@ leat_layer(lsp library)
 leat_layer(mcp library)
 leat_layer(cli library)
 
+add_library(leat_hosts INTERFACE)
+target_link_libraries(leat_hosts INTERFACE leat_cli leat_repl leat_lsp leat_mcp)
+
 add_executable(leat src/main.cpp)
-target_link_libraries(leat PRIVATE leat_cli leat_repl leat_lsp leat_mcp)
+target_link_libraries(leat PRIVATE leat_hosts)
 if(LEAT_STATIC)
   target_link_options(leat PRIVATE -static)
 endif()
 
+include(cmake/Packaging.cmake)
+
 if(LEAT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(LEAT_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -32,7 +32,7 @@ class Skipped:
     need: str
 
 
-def parse_options(description: str | None, selects: str) -> argparse.Namespace:
+def parse_options(description: str, selects: str, can_refresh: bool = False) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -40,7 +40,8 @@ def parse_options(description: str | None, selects: str) -> argparse.Namespace:
     parser.add_argument("paths", type=Path, nargs="*", help="what to run (default: all)")
     parser.add_argument("-k", default="", metavar="TEXT", help=f"only if the {selects} holds this")
     parser.add_argument("-j", type=int, default=2 * (os.cpu_count() or 1), help="cases at a time")
-    parser.add_argument("--refresh", action="store_true", help="record what failing cases do")
+    if can_refresh:
+        parser.add_argument("--refresh", action="store_true", help="record what failing cases do")
     options = parser.parse_intermixed_args()
     for path in [options.leat, *options.paths]:
         if not path.exists():

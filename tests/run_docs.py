@@ -121,7 +121,8 @@ def check_page(path: Path, options: argparse.Namespace, tally: harness.Tally) ->
         if options.refresh and isinstance(outcome, Outcome):
             for stream, block in example.expectations.items():
                 case.sections[stream] = getattr(outcome, stream)
-                edits.append((block.span, re.sub("(?m)^(?=.)", block.indent, case.sections[stream])))
+                indented = re.sub("(?m)^(?=.)", block.indent, case.sections[stream])
+                edits.append((block.span, indented))
         tally.judge(case, outcome)
     for (start, end), text in sorted(edits, reverse=True):
         page = page[:start] + text + ("\n" if text and text[-1] != "\n" else "") + page[end:]
@@ -130,7 +131,7 @@ def check_page(path: Path, options: argparse.Namespace, tally: harness.Tally) ->
 
 
 def main() -> int:
-    options = harness.parse_options(__doc__, selects="PAGE:LINE")
+    options = harness.parse_options(__doc__, selects="PAGE:LINE", can_refresh=True)
     root = Path(os.path.relpath(harness.REPOSITORY))
     tally = harness.Tally()
     for path in options.paths or sorted([*root.glob("*.md"), *root.glob("docs/*.md")]):

@@ -31,7 +31,7 @@ def refresh(case: Case, outcome: Outcome) -> bool:
 
 
 def main() -> int:
-    options = harness.parse_options(casefile.__doc__, selects="name")
+    options = harness.parse_options(casefile.__doc__, selects="name", can_refresh=True)
     paths = options.paths or [Path(os.path.relpath(harness.REPOSITORY / "tests/scripts"))]
     files = [
         casefile.load(file)

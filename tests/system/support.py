@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-import harness
+import harness  # noqa: E402
 
 REPOSITORY = harness.REPOSITORY
 TIME_LIMIT_SECONDS = harness.TIME_LIMIT_SECONDS
