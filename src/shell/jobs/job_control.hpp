@@ -30,6 +30,10 @@ public:
 
   /// Waits while the job is stopped.
   virtual void checkpoint() = 0;
+
+  /// To be called before each read of the terminal by the shell itself, which the kernel cannot
+  /// tell from the line editor's. In the background it stops the job, as SIGTTIN would.
+  virtual void claim_terminal() = 0;
 };
 
 } // namespace leat::shell
