@@ -17,6 +17,7 @@ SHELL_FILES = .ci/run $(shell grep -rlE '^.!.*/(env )?(ba)?sh$$' tools examples)
               packaging/completions/leat.bash
 LEAT_FILES = $(shell find bench examples -name '*.leat')
 THREADED_CASES = $(shell find tests/scripts -path '*/workers/*.cases' -o -name 'parallel*.cases')
+MCP_CLIENT := tests/system/mcp_client
 CHECKS := lint test-release test-asan test-tsan test-gcc tidy
 
 # $(call build,PRESET,TARGETS,OPTIONS). A folder that CMake made directly keeps its generator.
@@ -37,6 +38,7 @@ build-packages:
 
 test-packages:
 	@tools/install-packages build clang package test
+	@command -v npm > /dev/null || tools/install-packages node
 
 debug: test-packages
 	@$(call build,debug,leat leat_unit_tests)
@@ -68,7 +70,7 @@ tidy: test-packages
 	@cmake --preset tidy > /dev/null
 	run-clang-tidy-22 -quiet -j $(JOBS) -p build/tidy
 
-test-release: test-packages
+test-release: test-packages $(MCP_CLIENT)/node_modules
 	@$(call build,release,leat leat_unit_tests,-DLEAT_TESTS=ON -DLEAT_STRICT=ON)
 	build/release/tests/leat_unit_tests --gtest_brief=1
 	$(PYTHON) tests/run_scripts.py $(LEAT)
@@ -76,6 +78,9 @@ test-release: test-packages
 	$(PYTHON) tests/run_system.py $(LEAT)
 	$(PYTHON) tests/run_docs.py $(LEAT)
 	@$(LEAT) fmt --check $(LEAT_FILES)
+
+$(MCP_CLIENT)/node_modules: $(MCP_CLIENT)/package-lock.json
+	npm ci --prefix $(MCP_CLIENT) --ignore-scripts --no-audit --no-fund
 
 test-asan: test-packages
 	@$(call build,asan,leat leat_unit_tests leat_fuzz_targets)

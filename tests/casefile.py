@@ -5,7 +5,8 @@ folder. These sections may follow:
 
   --- file PATH    another file for that folder
   --- shell        bash lines to run in place of `leat t.leat`, with leat on PATH
-  --- needs WHAT   bash lines; unless they succeed, the case is skipped for want of WHAT
+  --- needs WHAT   bash lines; unless they succeed, the case is skipped for want of WHAT.
+                   Without lines, WHAT is a program or `Landlock`.
   --- stdout       the exact output (default: none)
   --- stderr       the exact standard error (default: none)
   --- stderr has   fragments that standard error must hold, one a line

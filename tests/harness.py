@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import ctypes
 import difflib
 import os
 import re
@@ -47,6 +48,11 @@ def parse_options(description: str, selects: str, can_refresh: bool = False) -> 
         if not path.exists():
             parser.error(f"{path} does not exist")
     return options
+
+
+def has_landlock() -> bool:
+    create_ruleset, ask_version = 444, 1
+    return ctypes.CDLL(None).syscall(create_ruleset, None, 0, ask_version) > 0
 
 
 def make_environment(leat: Path, scratch: Path) -> dict[str, str]:
@@ -100,6 +106,12 @@ def run_bash(lines: str, folder: Path, environment: dict[str, str]) -> Outcome:
     return Outcome(stdout, stderr, status)
 
 
+def is_met(need: str, probe: str, folder: Path, environment: dict[str, str]) -> bool:
+    if need == "Landlock":
+        return has_landlock()
+    return run_bash(probe or f"command -v {need}", folder, environment).status == 0
+
+
 def run_case(case: Case, leat: Path) -> Outcome | Skipped:
     with tempfile.TemporaryDirectory(prefix="leat-") as name:
         scratch = Path(name).resolve()
@@ -109,7 +121,7 @@ def run_case(case: Case, leat: Path) -> Outcome | Skipped:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(text.encode())
         for need, probe in case.titled("needs").items():
-            if run_bash(probe or f"command -v {need}", folder, environment).status != 0:
+            if not is_met(need, probe, folder, environment):
                 return Skipped(need)
         return run_bash(case.sections.get("shell", "leat t.leat"), folder, environment)
 

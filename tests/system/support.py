@@ -17,6 +17,8 @@ REPOSITORY = harness.REPOSITORY
 TIME_LIMIT_SECONDS = harness.TIME_LIMIT_SECONDS
 LEAT = Path(os.environ.get("LEAT", REPOSITORY / "build/release/leat")).resolve()
 
+needs_landlock = unittest.skipUnless(harness.has_landlock(), "needs Landlock")
+
 
 def needs(*programs):
     """Skips a test or class aloud unless these programs are on PATH."""
