@@ -5,6 +5,7 @@
 #include "base/source.hpp"
 #include "check/editor_index.hpp"
 #include "check/environment.hpp"
+#include "check/integrity.hpp"
 #include "program/builtin_signature.hpp"
 #include "program/source_index.hpp"
 
@@ -13,7 +14,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +45,8 @@ struct Request {
   const program::Site* expected_exports = nullptr;
   bool background_jobs = false;
   bool optimise = true;
+  /// Without it there is no `Result::unit`, which a host that only reports does not need.
+  bool finalize = true;
   /// Whether to fill in `Result::names`, which a session always gets.
   bool describe_names = false;
   bool index_for_editor = false;
@@ -97,12 +99,6 @@ struct Result {
   std::shared_ptr<const EditorIndex> editor;
   /// How many body queries ran, rather than coming from the cache.
   std::uint32_t bodies_checked = 0;
-};
-
-/// A fault in the checker itself. It is never blamed on the script.
-class IntegrityFailure : public std::logic_error {
-public:
-  using std::logic_error::logic_error;
 };
 
 class RecipeCache;

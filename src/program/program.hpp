@@ -141,8 +141,10 @@ enum class Primitive : std::uint8_t {
   background,
   /// Int, value: hands the session the value of that export.
   export_value,
-  /// adapter, value, with a site: admits a binding from an earlier unit. Where the site needs a
-  /// block, the result holds `adapter shape inward block`, partly applied, in its place.
+  /// adapter, value, with a site: admits a value from code that was checked apart from this, such
+  /// as an earlier unit. Where the site needs a block, the result holds `adapter shape inward
+  /// block`, partly applied, in its place. With `steps` 1 the value is going `inward`, to that
+  /// code.
   readmit,
   /// adapter, Int shape, Bool inward, block, argument, with the same site: the adapter's body. It
   /// calls the block, admitting whatever passes from the earlier unit to this one: the result, or

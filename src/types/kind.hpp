@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace leat::types {
 
@@ -66,5 +68,7 @@ std::string kind_name(Kind kind);
 
 /// The kind as a message says it, such as "a number or text".
 std::string describe(Kind kind);
+
+std::optional<Kind> kind_named(std::string_view name);
 
 } // namespace leat::types

@@ -1,0 +1,133 @@
+#include "check/body/body.hpp"
+
+#include "check/mismatch.hpp"
+#include "check/wording.hpp"
+#include "types/unify.hpp"
+
+#include <fmt/core.h>
+
+namespace leat::check {
+
+Body::Body(const BodyQuery& body_query, types::Store& scratch)
+    : query(body_query), tree(body_query.tree), store(scratch), code(recipe, body_query.extent),
+      local_at(body_query.extent.size()) {
+  store.clear();
+  mode_none = store.make(Form::mode_none);
+  mode_bytes = store.make(Form::mode_bytes);
+  modes = quiet();
+  recipe.code.binding_count = static_cast<std::uint32_t>(query.imports.size());
+  recipe.binding_anchors.resize(query.imports.size());
+}
+
+std::string Body::quoted(SyntaxId node) const {
+  return check::quoted(tree, node);
+}
+
+std::string Body::spelling(SyntaxId node) const {
+  return check::spelling(tree, node);
+}
+
+Type Body::fresh(types::Kind kind, SyntaxId at) {
+  return store.variable(level, kind, origin(at));
+}
+
+Type Body::type(Form form, SyntaxId at, std::initializer_list<Type> parts) {
+  return store.make(form, parts, origin(at));
+}
+
+Type Body::demand(Form form, SyntaxId at, std::initializer_list<Type> parts) {
+  const Type demanded = type(form, at, parts);
+  store.change(demanded).imposed = true;
+  return demanded;
+}
+
+Type Body::map_of(Type element, SyntaxId at) {
+  return demand(Form::record, at, {store.make(Form::map_tail, {element})});
+}
+
+Typed Body::unit(SyntaxId at) {
+  return {code.unit(at), type(Form::unit, at)};
+}
+
+Typed Body::poison(SyntaxId at) {
+  return {code.unit(at), fresh()};
+}
+
+types::Origin Body::origin(SyntaxId at) const {
+  return at ? types::Origin(query.extent.anchor(at).index) : types::Origin{};
+}
+
+types::Origin Body::origin(const Provenance& foreign) {
+  foreign_origins.push_back(foreign);
+  return types::Origin(query.extent.size() + foreign_origins.size() - 1);
+}
+
+Provenance Body::provenance(types::Origin origin, bool imposed) const {
+  if (origin && origin.index >= query.extent.size()) {
+    return foreign_origins[origin.index - query.extent.size()];
+  }
+  return {.anchor = Anchor(origin.index), .imposed = imposed};
+}
+
+bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
+  const auto unified = types::unify(store, found, wanted, origin(need.use ? need.use : at));
+  if (unified) {
+    return true;
+  }
+  std::string needer =
+      need.word.empty() ? std::string(need.phrase) : fmt::format("`{}`", need.word);
+  if (needer.empty()) {
+    needer = quoted(need.by);
+  }
+  Explanation explanation = explain(store, unified.error(), {needer, quoted(at), found, wanted});
+  Problem& problem =
+      report(*explanation.code, at, std::move(explanation.message), std::move(explanation.label),
+             need.hint.empty() ? std::move(explanation.hint) : std::string(need.hint));
+  for (auto& [source, label] : explanation.sources) {
+    add_label(problem, source, std::move(label));
+  }
+  return false;
+}
+
+bool Body::expect(Type found, types::Kind kind, SyntaxId at, const Need& need) {
+  return expect(found, fresh(kind, need.use ? need.use : at), at, need);
+}
+
+bool Body::fits(Type found, Type wanted, SyntaxId at) {
+  return types::unify(store, found, wanted, origin(at)).has_value();
+}
+
+void Body::observe(SyntaxId node, Type type, bool door) {
+  if (probe.node && probe.door == door && probe.node == query.extent.anchor(node)) {
+    answer = type;
+  }
+}
+
+Modes Body::both(Modes first, Modes second) {
+  return {types::sequence_mode(store, first.input, second.input, level),
+          types::sequence_mode(store, first.output, second.output, level)};
+}
+
+Modes Body::either(Modes one, Modes other) {
+  return {types::branch_mode(store, one.input, other.input, level),
+          types::branch_mode(store, one.output, other.output, level)};
+}
+
+Problem& Body::report(const ErrorCode& error, SyntaxId at, std::string message, std::string label,
+                      std::string hint) {
+  problems.push_back({.code = &error, .message = std::move(message), .hint = std::move(hint)});
+  add_label(problems.back(), at, std::move(label));
+  return problems.back();
+}
+
+void Body::add_label(Problem& problem, SyntaxId at, std::string text) const {
+  add_label(problem, origin(at), std::move(text));
+}
+
+void Body::add_label(Problem& problem, types::Origin at, std::string text) const {
+  if (at) {
+    problem.labels.push_back({provenance(at), std::move(text)});
+  }
+}
+
+} // namespace leat::check

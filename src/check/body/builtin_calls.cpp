@@ -1,0 +1,343 @@
+// Calls of builtins: their words, callbacks, doors and special lowerings.
+#include "check/body/infer.hpp"
+#include "check/builtin_type.hpp"
+#include "check/error_codes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace leat::check {
+namespace {
+
+using program::Lowering;
+using syntax::Kind;
+
+bool takes_words(const BuiltinType& type) {
+  return !type.parameters.empty() && (type.parameters.back().passing == Passing::scalar_words ||
+                                      type.parameters.back().passing == Passing::data_words);
+}
+
+/// How many arguments a call must have before it is made.
+std::size_t required_arguments(const BuiltinType& type) {
+  const bool is_flexible =
+      takes_words(type) ||
+      (!type.parameters.empty() && type.parameters.back().passing == Passing::optional);
+  return type.parameters.size() - (is_flexible ? 1 : 0);
+}
+
+void refuse_echo_flags(Body& body, const Call& call) {
+  if (call.arguments.size() < 2 || call.arguments[0].value) {
+    return;
+  }
+  const SyntaxId first = call.arguments[0].syntax;
+  const std::string_view flag = body.text(first);
+  if (body.kind(first) == Kind::text && body.tree[first].marked &&
+      (flag == "-n" || flag == "-e" || flag == "-ne" || flag == "-en")) {
+    body.report(
+        errors::echo_flag, first, fmt::format("leat's `echo` has no flag `{}`", flag),
+        "would be printed as it is",
+        fmt::format("`to-string` writes without a line end, and double quotes take escapes; "
+                    "the program is ^echo, and '{}' is the text",
+                    flag));
+  }
+}
+
+/// The arrow of a callback's type that has its modes and its result.
+Type last_arrow(Body& body, Type callback, std::uint32_t arity) {
+  for (; arity > 1; --arity) {
+    callback = body.store.inner(callback);
+  }
+  return callback;
+}
+
+/// Makes a callback give its output in place of its `()`.
+void capture_callback(Body& body, NodeId callback, std::uint32_t arity, SyntaxId at) {
+  Emitter& code = body.code;
+  if (code[callback].op == Op::closure && code.function_of(callback).parameters.size() == arity) {
+    capture_output(body, code.function_of(callback).body, at);
+    return;
+  }
+  code.wrap(callback, [&](NodeId command) {
+    std::vector<NodeId> statements;
+    std::vector<NodeId> operands{code.read(at, code.hold(at, command, statements))};
+    std::vector<BindingId> parameters;
+    do {
+      parameters.push_back(code.binding(at));
+      operands.push_back(code.read(at, parameters.back()));
+    } while (parameters.size() < arity);
+    const NodeId call = code.add(Op::apply, at, operands);
+    capture_output(body, call, at);
+    return code.sequence(at, std::move(statements), code.closure(at, std::move(parameters), call));
+  });
+}
+
+/// Each field of `handlers` is a command handler, with modes of its own.
+bool settle_handlers(Body& body, Type handlers, SyntaxId at, bool forced) {
+  if (body.store.is_variable(handlers) && !forced) {
+    return false;
+  }
+  const Need need{.phrase = "a command handler",
+                  .hint = "write handlers: [git: { |args| … }], with a command as the body"};
+  const auto handler = [&] {
+    const Modes modes = body.fresh_modes();
+    const Type arguments = body.demand(Form::list, at, {body.demand(Form::string, at)});
+    return block_type(body.store, {&arguments, 1}, modes, body.demand(Form::unit, at));
+  };
+  if (body.store.form(handlers) != Form::record || body.store.map_element(handlers)) {
+    body.expect(handlers, body.map_of(handler(), at), at, need);
+    return true;
+  }
+  const types::Row row = body.store.row(handlers);
+  for (const types::RowField& field : row.fields) {
+    body.expect(field.type, handler(), at, need);
+  }
+  if (body.store.is_variable(row.tail)) {
+    body.fits(row.tail, body.store.make(Form::closed_tail), at);
+  } else if (body.store.form(row.tail) == Form::map_tail) {
+    body.expect(body.store.inner(row.tail), handler(), at, need);
+  }
+  return true;
+}
+
+void check_handlers(Body& body, Type options, SyntaxId at) {
+  if (body.store.form(options) != Form::record) {
+    return;
+  }
+  const types::Row row = body.store.row(options);
+  const types::RowField* field = row.find("handlers");
+  if (field == nullptr || body.store.form(field->presence) == Form::absent) {
+    return;
+  }
+  const Type handlers = field->type;
+  if (body.store.is_variable(handlers) && body.store.is_variable(field->presence)) {
+    // Options that come from a caller who is not known here cannot hold handlers unchecked.
+    body.fits(field->presence, body.store.make(Form::absent), at);
+    return;
+  }
+  body.choices.add({.held = {handlers}, .settle = [&body, handlers, at](bool forced) {
+                      return settle_handlers(body, handlers, at, forced);
+                    }});
+}
+
+/// One call that has all the arguments that it needs.
+class BuiltinCall {
+public:
+  BuiltinCall(Body& body, program::BuiltinId builtin, const BuiltinType& type, const Call& call)
+      : body_(body), builtin_(builtin), signature_(body.query.builtins.signature(builtin)),
+        type_(type), call_(call) {}
+
+  Typed infer() {
+    if (signature_.lowering == Lowering::recover) {
+      return infer_try(body_, call_);
+    }
+    if (signature_.lowering == Lowering::update) {
+      return infer_update(body_, call_);
+    }
+    pass_fixed();
+    pass_rest();
+    if (signature_.lowering == Lowering::within) {
+      check_handlers(body_, type_.parameters[0].type, call_.arguments[0].syntax);
+    }
+    for (const Type input : type_.inputs) {
+      body_.note({input, body_.mode_none});
+    }
+    for (const Type output : type_.outputs) {
+      body_.note({body_.mode_none, output});
+    }
+    return {emit(), type_.result};
+  }
+
+private:
+  /// A callback whose result is kept is passed at a type with its own result and output.
+  Parameter parameter_for(const BuiltinParameter& parameter) {
+    if (parameter.passing == Passing::dropped) {
+      return {parameter.type, usage_dropped};
+    }
+    if (parameter.passing != Passing::kept) {
+      return {parameter.type,
+              callback_usage(body_, parameter.type, type_.result, call_.flow.usage)};
+    }
+    std::vector<Type> arguments;
+    for (Type arrow = parameter.type; arguments.size() < parameter.arity;) {
+      arguments.push_back(body_.store.part(arrow, 0));
+      arrow = body_.store.inner(arrow);
+    }
+    const Type arrow = last_arrow(body_, parameter.type, parameter.arity);
+    const Modes modes{types::modes_of(body_.store, arrow).input, body_.fresh()};
+    return {block_type(body_.store, arguments, modes, body_.fresh())};
+  }
+
+  void keep_result(std::size_t position, Type passed) {
+    const std::uint32_t arity = type_.parameters[position].arity;
+    const SyntaxId at = call_.arguments[position].syntax;
+    const NodeId callback = operands_[position];
+    const Type given = last_arrow(body_, passed, arity);
+    const Type declared = last_arrow(body_, type_.parameters[position].type, arity);
+    // A call that may be dropped gives a list of the results; any other looks at them.
+    const bool only_lists =
+        body_.store.form(type_.result) == Form::list &&
+        body_.store.same(body_.store.inner(type_.result), body_.store.inner(declared));
+    Body& body = body_;
+    const Outcome outcome = keep_outcome(
+        body, {body.store.inner(given), types::modes_of(body.store, given).output},
+        {at, only_lists ? call_.flow.usage : usage_kept, true,
+         [&body, callback, arity, at] { capture_callback(body, callback, arity, at); }});
+    body.expect(outcome.type, body.store.inner(declared), at,
+                {.phrase = "the result of its callback"});
+    std::ignore = types::unify_modes(body.store, outcome.output,
+                                     types::modes_of(body.store, declared).output);
+  }
+
+  void pass_fixed() {
+    const std::size_t count =
+        takes_words(type_) ? required_arguments(type_) : call_.arguments.size();
+    std::vector<Parameter> parameters;
+    for (std::size_t at = 0; at < count; ++at) {
+      parameters.push_back(parameter_for(type_.parameters[at]));
+    }
+    const std::size_t first_problem = body_.problems.size();
+    operands_ = pass_arguments(body_, call_, parameters, {.word = signature_.name});
+    hint_at_program(first_problem);
+    for (std::size_t at = 0; at < count; ++at) {
+      const BuiltinParameter& declared = type_.parameters[at];
+      if (declared.passing == Passing::kept) {
+        keep_result(at, parameters[at].type);
+      } else if (declared.passing == Passing::dropped) {
+        const Type result = body_.store.inner(last_arrow(body_, declared.type, declared.arity));
+        check_droppable(body_, result, call_.arguments[at].syntax);
+      }
+    }
+  }
+
+  /// Bare text given to a name that hides a program was most likely meant for the program.
+  void hint_at_program(std::size_t first_problem) {
+    const auto is_bare_text = [&](const Argument& argument) {
+      return !argument.value && (body_.kind(argument.syntax) == Kind::text ||
+                                 body_.kind(argument.syntax) == Kind::word);
+    };
+    if (body_.problems.size() > first_problem &&
+        (signature_.name == "sum" || signature_.name == "fold") &&
+        std::ranges::any_of(call_.arguments, is_bare_text)) {
+      body_.problems.resize(first_problem + 1);
+      body_.problems.back().hint =
+          fmt::format("this is leat's `{0}`; the program is ^{0}", signature_.name);
+    }
+  }
+
+  void pass_rest() {
+    if (operands_.size() == type_.parameters.size()) {
+      return;
+    }
+    if (!takes_words(type_)) {
+      operands_.push_back(body_.code.unit(call_.at));
+      return;
+    }
+    const BuiltinParameter& rest = type_.parameters.back();
+    std::vector<NodeId> words;
+    infer_words(body_, std::span(call_.arguments).subspan(operands_.size()),
+                body_.store[rest.type].kind, call_.head, words);
+    const Op op = rest.passing == Passing::scalar_words ? Op::words : Op::list;
+    operands_.push_back(body_.code.add(op, call_.at, words));
+  }
+
+  NodeId emit_loop(program::Loop loop) {
+    return body_.code.add(Op::loop, call_.at, operands_, static_cast<std::uint32_t>(loop));
+  }
+
+  NodeId emit() {
+    switch (signature_.lowering) {
+    case Lowering::for_each:
+      std::ranges::reverse(operands_);
+      return emit_loop(program::Loop::each);
+    case Lowering::each:
+      return emit_loop(program::Loop::each);
+    case Lowering::map:
+      return emit_loop(program::Loop::map);
+    case Lowering::filter:
+      return emit_loop(program::Loop::filter);
+    case Lowering::fold:
+      return emit_loop(program::Loop::fold);
+    default:
+      return emit_call();
+    }
+  }
+
+  NodeId emit_call() {
+    const NodeId node = body_.code.add(Op::builtin, call_.at, operands_, builtin_.index);
+    body_.open_nodes.push_back({node, type_.result});
+    if (type_.door) {
+      const auto reads = [&](Type mode) { return body_.store.form(mode) == Form::mode_bytes; };
+      body_.doors.push_back(
+          {.call = node,
+           .type = type_.door,
+           .decodes = std::ranges::any_of(type_.inputs, reads),
+           .reaches_values = signature_.lowering == Lowering::use || gives_handle_});
+      body_.observe(call_.head, type_.door, true);
+    }
+    return node;
+  }
+
+  Body& body_;
+  program::BuiltinId builtin_;
+  const program::BuiltinSignature& signature_;
+  const BuiltinType& type_;
+  const Call& call_;
+  std::vector<NodeId> operands_;
+  bool gives_handle_ = body_.store.form(type_.result) == Form::handle;
+};
+
+/// The builtin's type at this call, for an editor.
+void observe_builtin(Body& body, SyntaxId head, const BuiltinType& type) {
+  if (!body.probe.node) {
+    return;
+  }
+  std::vector<Type> parameters;
+  for (const BuiltinParameter& parameter : type.parameters) {
+    parameters.push_back(parameter.type);
+  }
+  const Modes modes{type.inputs.empty() ? body.mode_none : type.inputs.front(),
+                    type.outputs.empty() ? body.mode_none : type.outputs.front()};
+  body.observe(head, block_type(body.store, parameters, modes, type.result));
+}
+
+} // namespace
+
+Typed call_builtin(Body& body, program::BuiltinId builtin, Call call) {
+  const program::BuiltinSignature& signature = body.query.builtins.signature(builtin);
+  const BuiltinType type = read_builtin_type(body.store, signature.type, body.level);
+  observe_builtin(body, call.head, type);
+  const std::size_t required = required_arguments(type);
+  if (call.arguments.size() < required && call.feed != nullptr) {
+    call.arguments.push_back(call.feed->take(type.parameters[call.arguments.size()].type));
+  }
+  if (call.arguments.empty() && call.parenthesised && required > 0) {
+    call.arguments.push_back({call.at, body.unit(call.at)});
+  }
+  if (signature.name == "echo") {
+    refuse_echo_flags(body, call);
+  }
+  const std::size_t most = takes_words(type) ? SIZE_MAX : type.parameters.size();
+  const std::size_t arity =
+      call.expands ? type.parameters.size() : std::clamp(call.arguments.size(), required, most);
+  return saturate(body, std::move(call), arity, [&](const Call& whole) {
+    return BuiltinCall(body, builtin, type, whole).infer();
+  });
+}
+
+Typed builtin_as_value(Body& body, program::BuiltinId builtin, SyntaxId at) {
+  return call_builtin(body, builtin, {.at = at, .head = at, .expands = true});
+}
+
+const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node) {
+  if (body.kind(node) != Kind::call) {
+    return nullptr;
+  }
+  const Meaning head = body.meaning(body.child(node, 0));
+  return head.sense == Sense::builtin
+             ? &body.query.builtins.signature(program::BuiltinId(head.index))
+             : nullptr;
+}
+
+} // namespace leat::check

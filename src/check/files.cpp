@@ -1,0 +1,198 @@
+#include "check/files.hpp"
+
+#include "base/text.hpp"
+#include "check/declarations.hpp"
+#include "check/error_codes.hpp"
+#include "check/wording.hpp"
+#include "syntax/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace leat::check {
+namespace {
+
+constexpr std::size_t deepest_import = 200;
+
+class FileLoader {
+public:
+  FileLoader(const Request& request, const program::BuiltinCatalog& builtins,
+             Generation& generation, std::vector<Diagnostic>& diagnostics)
+      : request_(request), builtins_(builtins), generation_(generation), diagnostics_(diagnostics) {
+  }
+
+  FileId load(program::IndexedFile source) {
+    const FileId id(generation_.files.size());
+    const bool is_own = id.index == 0;
+    const Environment* environment = is_own ? request_.environment : nullptr;
+    CheckedFile& file = generation_.files.emplace_back();
+    file.file = std::move(source);
+    file.tree = syntax::parse(file.file.source, {is_own && request_.background_jobs});
+    file.names = resolve_names(file.tree, builtins_, environment);
+    std::ranges::copy(file.tree.diagnostics, std::back_inserter(diagnostics_));
+    if (environment != nullptr) {
+      file.declarations = environment->declarations;
+    }
+
+    by_path_.emplace(file.file.path, id);
+    open_.push_back(id);
+    for (const syntax::NodeId use : file.names.module_uses) {
+      file.modules.push_back(load_module(file, use));
+      if (file.modules.back()) {
+        inherit(file.declarations, generation_.file(file.modules.back()).declarations);
+      }
+    }
+    open_.pop_back();
+
+    declare(file.tree, file.declarations, diagnostics_);
+    lay_out_bodies(id);
+    generation_.file_order.push_back(id);
+    return id;
+  }
+
+private:
+  FileId load_module(const CheckedFile& importer, syntax::NodeId use) {
+    const syntax::NodeId path = importer.tree.child(use, 1);
+    const std::string_view name = importer.tree[path].text;
+    std::expected<program::IndexedFile, std::string> found =
+        std::unexpected("no files are known here");
+    if (open_.size() > deepest_import) {
+      found = std::unexpected(fmt::format("modules nest more than {} deep", deepest_import));
+    } else if (request_.load_module) {
+      found = request_.load_module(importer.file.path, name);
+    }
+    if (!found) {
+      diagnostics_.push_back(
+          diagnose(errors::module_unreadable, importer.tree, path,
+                   fmt::format("cannot use `{}`: {}", excerpt(name, 200), found.error()),
+                   "this module", "the path is taken from the folder of the file that uses it"));
+      return {};
+    }
+    const auto known = by_path_.find(found->path);
+    if (known == by_path_.end()) {
+      return load(std::move(*found));
+    }
+    if (const auto start = std::ranges::find(open_, known->second); start != open_.end()) {
+      report_cycle(importer, path, {start, open_.end()});
+      return {};
+    }
+    return known->second;
+  }
+
+  void report_cycle(const CheckedFile& importer, syntax::NodeId path,
+                    std::span<const FileId> circle) {
+    std::string names;
+    for (const FileId id : circle) {
+      names += generation_.file(id).file.source->name() + " -> ";
+    }
+    names += generation_.file(circle.front()).file.source->name();
+    diagnostics_.push_back(
+        diagnose(errors::import_cycle, importer.tree, path,
+                 "modules use one another in a circle: " + escape_controls(names),
+                 "closes the circle", "move what they share into a module that uses none of them"));
+  }
+
+  void lay_out_bodies(FileId id) {
+    CheckedFile& file = generation_.file(id);
+    const std::vector<syntax::TopStatement>& statements = file.tree.top_statements;
+    const bool shows_value =
+        id.index == 0 && (request_.kind == UnitKind::command || request_.kind == UnitKind::session);
+    file.body_of.resize(statements.size());
+    file.first_body = BodyId(generation_.bodies.size());
+    generation_.bodies.items.reserve(generation_.bodies.size() + statements.size());
+    for (const Step& step : file.names.steps.at(file.tree.root.index)) {
+      CheckedBody body{.file = id, .role = step.is_group ? BodyRole::group : BodyRole::statement};
+      for (const std::uint32_t at : step.statements) {
+        body.extent.add(statements[at]);
+        body.damaged = body.damaged || statements[at].damaged;
+        file.body_of[at] = BodyId(generation_.bodies.size());
+      }
+      if (shows_value && !step.is_group && step.statements.front() + 1 == statements.size()) {
+        body.role = BodyRole::shown;
+      }
+      generation_.bodies.add(std::move(body));
+    }
+    file.end_body = BodyId(generation_.bodies.size());
+    for (const NameError& error : file.names.errors) {
+      CheckedBody& body = generation_.bodies[file.body_of[error.statement]];
+      body.misnamed = true;
+      if (!body.damaged) {
+        diagnostics_.push_back(error.diagnostic);
+      }
+    }
+  }
+
+  const Request& request_;
+  const program::BuiltinCatalog& builtins_;
+  Generation& generation_;
+  std::vector<Diagnostic>& diagnostics_;
+  std::unordered_map<std::string, FileId> by_path_;
+  /// The chain of importers that leads to the file being loaded.
+  std::vector<FileId> open_;
+};
+
+/// The last binding of each name that does not start with `_`.
+std::vector<ModuleField> public_fields(const Generation& generation, FileId module) {
+  const syntax::Tree& tree = generation.file(module).tree;
+  const std::vector<TopBinding> bindings = generation.top_bindings(module);
+  std::vector<ModuleField> fields;
+  std::unordered_set<std::string_view> seen;
+  for (const TopBinding& binding : std::views::reverse(bindings)) {
+    const std::string_view name = tree[binding.name].text;
+    if (!name.starts_with('_') && seen.insert(name).second) {
+      fields.push_back({binding});
+    }
+  }
+  std::ranges::reverse(fields);
+  return fields;
+}
+
+} // namespace
+
+void load_files(const Request& request, const program::BuiltinCatalog& builtins,
+                Generation& generation, std::vector<Diagnostic>& diagnostics) {
+  FileLoader(request, builtins, generation, diagnostics).load(request.file);
+}
+
+// The record, `present`, the fields and the closed tail come first, and then each name's scheme.
+// Their variables stay apart, so each name stays polymorphic by itself.
+void describe_module(Generation& generation, FileId module) {
+  using types::Form;
+  CheckedFile& file = generation.file(module);
+  file.fields = public_fields(generation, module);
+  constexpr std::uint32_t present = 1;
+  constexpr std::uint32_t first_field = 2;
+  std::vector<types::SchemeNode>& nodes = file.record.nodes;
+  nodes = {{.form = Form::record, .parts = {first_field}}, {.form = Form::present}};
+  nodes.resize(first_field + file.fields.size() + 1, {.form = Form::closed_tail});
+
+  std::uint32_t row = first_field;
+  for (ModuleField& field : file.fields) {
+    const TopBinding& binding = field.binding;
+    field.first_node = static_cast<std::uint32_t>(nodes.size());
+    field.first_bound_result = static_cast<std::uint32_t>(file.record.bound_results.size());
+    nodes[row] = {.form = Form::field,
+                  .label = std::string(file.tree[binding.name].text),
+                  .parts = {present, field.first_node, row + 1}};
+    ++row;
+    const types::Scheme& scheme =
+        generation.scheme_of({Provider::body, binding.body.index, binding.name});
+    for (types::SchemeNode node : scheme.nodes) {
+      for (std::uint32_t& part : node.parts) {
+        part += field.first_node;
+      }
+      nodes.push_back(std::move(node));
+    }
+    for (const types::BoundResult& bound : scheme.bound_results) {
+      file.record.bound_results.push_back(
+          {bound.output + field.first_node, bound.type + field.first_node});
+    }
+  }
+  file.record_digest = digest_of(file.record);
+}
+
+} // namespace leat::check

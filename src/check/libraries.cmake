@@ -1,0 +1,1 @@
+leat_system_library(check xxhash)

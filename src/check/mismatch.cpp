@@ -1,0 +1,202 @@
+#include "check/mismatch.hpp"
+
+#include "base/text.hpp"
+#include "check/error_codes.hpp"
+#include "check/wording.hpp"
+
+#include <fmt/core.h>
+
+namespace leat::check {
+namespace {
+
+using types::Clash;
+using types::Form;
+using types::Head;
+
+bool is_only_number(types::Store& store, types::Type type) {
+  const Form form = store.form(type);
+  return form == Form::integer || form == Form::floating ||
+         (form == Form::variable && store[type].kind.heads == types::number_kind.heads);
+}
+
+std::string conversion_hint(types::Store& store, types::Type found, types::Type wanted) {
+  const Form has = store.form(found);
+  const Form needs = store.form(wanted);
+  if (is_only_number(store, found) && is_only_number(store, wanted)) {
+    return "Ints and Floats do not mix: write a Float with its point (2.0), or convert with "
+           "`float`, `int` or `round`";
+  }
+  if (has == Form::string && is_only_number(store, wanted)) {
+    return "`int` and `float` read a number from text";
+  }
+  if (needs == Form::string && (is_only_number(store, found) || has == Form::boolean)) {
+    return "quote it to make it text: '42' or \"$n\"";
+  }
+  if (has == Form::function) {
+    return needs == Form::thunk ? "this block takes no parameters: remove its `|…|`"
+                                : "it still needs an argument; call it as !{f $x}";
+  }
+  if (has == Form::thunk) {
+    return needs == Form::function ? "give the block a parameter: { |x| … }, or { |_| … }"
+                                   : "run the block to get its value: !{ … } or !$name";
+  }
+  if (needs == Form::function || needs == Form::thunk) {
+    return "write a block, { … }, or pass a named one with its `$`";
+  }
+  if (has == Form::variant) {
+    return "take the variant apart first: case $v [`some: { |x| … }, `none: { … }]";
+  }
+  if (has == Form::string && needs == Form::list) {
+    return "`lines`, `words` and `split-on` make a list from text, and [$x] is a list of one";
+  }
+  if (has == Form::list && needs != Form::record) {
+    return "take one element with [0], or make one text with `intercalate`";
+  }
+  if (has == Form::record && needs == Form::list) {
+    return "`keys`, `values` and `entries` make a list from a map";
+  }
+  if (has == Form::record && needs == Form::variable && store[wanted].kind.admits(Head::map)) {
+    return "a record is not a map; double-quoted keys make one: [\"a\": 1]";
+  }
+  if (has == Form::record) {
+    return "read one field with [name], or make text of it with `str`";
+  }
+  return "change one of the two so that they agree; tags (`a 1, `b 'x') let types be mixed";
+}
+
+void add_source(Explanation& explanation, types::Origin origin, std::string text) {
+  if (origin) {
+    explanation.sources.emplace_back(origin, std::move(text));
+  }
+}
+
+Explanation explain_types(types::Store& store, const types::Mismatch& mismatch,
+                          const Parties& parties) {
+  const std::string found = a_type(store, mismatch.found);
+  const std::string wanted = a_type(store, mismatch.wanted);
+  const bool is_whole = store.find(mismatch.found) == store.find(parties.found);
+  const bool is_kind = store.is_variable(mismatch.found) || store.is_variable(mismatch.wanted);
+  Explanation explanation{
+      .code = is_kind ? &errors::kind_mismatch : &errors::type_mismatch,
+      .message =
+          fmt::format("{} needs {}, but {} is {}", parties.needer, a_type(store, parties.wanted),
+                      parties.subject, a_type(store, parties.found)),
+      .label = is_whole ? "is " + found
+                        : fmt::format("{} meets {}{}", found, wanted, within_path(mismatch)),
+      .hint = conversion_hint(store, mismatch.found, mismatch.wanted)};
+  if (mismatch.clash == Clash::record_and_map) {
+    explanation.code = &errors::extra_field;
+    explanation.hint = "a record is not a map: bare keys make a record, [a: 1], and double-quoted "
+                       "keys make a map, [\"a\": 1]";
+  }
+  add_source(explanation, store[mismatch.wanted].origin, "so " + wanted + " is needed");
+  add_source(explanation, store[mismatch.found].origin, "so it is " + found);
+  return explanation;
+}
+
+std::string near_or_listed(std::string_view label, const std::vector<std::string_view>& labels,
+                           std::string_view introduction) {
+  if (const auto near = nearest_name(label, labels)) {
+    return fmt::format("did you mean `{}`?", excerpt(*near));
+  }
+  return labels.empty() ? "it is empty" : fmt::format("{} {}", introduction, listed(labels));
+}
+
+Explanation explain_missing(types::Store& store, const types::Mismatch& mismatch,
+                            const Parties& parties) {
+  const bool is_tag = store.form(mismatch.found) == Form::variant;
+  const std::string name =
+      fmt::format("{} `{}`", is_tag ? "tag" : "field", excerpt(mismatch.label));
+  Explanation explanation{
+      .code = is_tag ? &errors::unhandled_tag : &errors::missing_field,
+      .message = fmt::format("{} has no {}{}, which {} needs", parties.subject, name,
+                             within_path(mismatch), parties.needer),
+      .label = "has no " + name,
+      .hint = near_or_listed(mismatch.label, labels_of(store, mismatch.found), "it has")};
+  add_source(explanation, mismatch.label_origin, "needs the " + name);
+  add_source(explanation, store[mismatch.found].origin, "does not give it");
+  return explanation;
+}
+
+Explanation explain_extra(types::Store& store, const types::Mismatch& mismatch,
+                          const Parties& parties) {
+  const bool is_tag = store.form(mismatch.found) == Form::variant;
+  const std::string name =
+      fmt::format("{} `{}`", is_tag ? "tag" : "field", excerpt(mismatch.label));
+  Explanation explanation{
+      .code = is_tag ? &errors::unhandled_tag : &errors::extra_field,
+      .message = fmt::format("{} {} the {}{}, which {} does not {}", parties.subject,
+                             is_tag ? "may have" : "has", name, within_path(mismatch),
+                             parties.needer, is_tag ? "cover" : "allow"),
+      .label = fmt::format("{} the {}", is_tag ? "may have" : "has", name),
+      .hint = near_or_listed(mismatch.label, labels_of(store, mismatch.wanted), "it takes only")};
+  if (is_tag) {
+    explanation.hint =
+        fmt::format("a `case` needs an arm for each tag, `{}: {{ … }}, or a last arm "
+                    "_: {{ … }}; {}",
+                    excerpt(mismatch.label), explanation.hint);
+  }
+  add_source(explanation, mismatch.label_origin, "gives the " + name);
+  add_source(explanation, store[mismatch.wanted].origin, "has no place for it");
+  return explanation;
+}
+
+Explanation explain_modes(types::Store& store, const types::Mismatch& mismatch,
+                          const Parties& parties) {
+  const std::string_view verb = mismatch.clash == Clash::input_modes ? "read" : "write";
+  Explanation explanation{
+      .code = &errors::mode_mismatch,
+      .message =
+          fmt::format("{} needs {}, but {} is {}", parties.needer, a_type(store, mismatch.wanted),
+                      parties.subject, a_type(store, mismatch.found)),
+      .label = fmt::format("one of the two blocks {}s bytes, and the other does not", verb),
+      .hint = "an encoder such as `to-line` writes a value as bytes, and a decoder such as "
+              "`from-lines`, or a capture !{ … }, turns bytes into a value"};
+  add_source(explanation, store[mismatch.wanted].origin, "the other block");
+  return explanation;
+}
+
+} // namespace
+
+Explanation explain(types::Store& store, const types::Mismatch& mismatch, const Parties& parties) {
+  switch (mismatch.clash) {
+  case Clash::types:
+  case Clash::record_and_map:
+    return explain_types(store, mismatch, parties);
+  case Clash::missing_label:
+    return explain_missing(store, mismatch, parties);
+  case Clash::extra_label:
+    return explain_extra(store, mismatch, parties);
+  case Clash::input_modes:
+  case Clash::output_modes:
+    return explain_modes(store, mismatch, parties);
+  case Clash::cycle:
+    return {.code = &errors::endless_type,
+            .message =
+                fmt::format("{} would be a block that takes or gives itself", parties.subject),
+            .label = "its type would have no end",
+            .hint = "look for a call with an argument missing, or put the block in a record"};
+  }
+  std::unreachable();
+}
+
+std::string within_path(const types::Mismatch& mismatch) {
+  std::string path;
+  for (const std::string_view label : mismatch.path) {
+    path += path.empty() ? "" : ".";
+    path += label;
+  }
+  return path.empty() ? "" : fmt::format(" in `{}`", excerpt(path));
+}
+
+std::vector<std::string_view> labels_of(types::Store& store, types::Type type) {
+  std::vector<std::string_view> labels;
+  for (const types::RowField& field : store.row(type).fields) {
+    if (store.form(field.presence) != Form::absent) {
+      labels.push_back(field.label);
+    }
+  }
+  return labels;
+}
+
+} // namespace leat::check
