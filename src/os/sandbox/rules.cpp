@@ -107,6 +107,7 @@ std::expected<Descriptor, int> Rules::build_ruleset(const std::vector<Descriptor
 std::expected<int, int> Rules::ruleset() const {
   std::vector<Descriptor> opened;
   std::vector<std::optional<FileIdentity>> identities;
+  identities.reserve(roots_.size());
   for (const Root& root : roots_) {
     identities.push_back(identity_of(opened.emplace_back(open_root(root)).get()));
   }
