@@ -335,6 +335,8 @@ private:
       unknown.hint = fmt::format("did you mean `{}`?", *near);
       std::string fixed(written);
       unknown.fixes.push_back({fixed.replace(written.find(name), name.size(), *near)});
+    } else if (written.starts_with("$(")) {
+      unknown.hint = fmt::format("$(name) reads a binding; a command's output is !{{{}}}", name);
     } else if (std::ranges::none_of(name, is_lower)) {
       unknown.hint = fmt::format("an environment variable is written $ENV[{}]", name);
     }

@@ -19,6 +19,14 @@ bool is_block_literal(const Body& body, const Argument& argument) {
 
 std::string surplus_hint(Body& body, const Call& call, Type callee, std::size_t taken) {
   const Kind head = body.kind(call.head);
+  const SyntaxId surplus = call.arguments.front().syntax;
+  const std::string_view word = body.kind(surplus) == Kind::text ? body.text(surplus) : "";
+  if (word == "=" || word == "+=") {
+    return "nothing is assigned to: `let NAME = …` makes a new binding, which hides the old one";
+  }
+  if (!word.empty() && word.find_first_not_of("+-/%=!") == std::string_view::npos) {
+    return fmt::format("operators work inside $[…], as in $[a {} b]", word);
+  }
   if (taken == 0 && head != Kind::command_name && body.store.form(callee) == Form::string) {
     return fmt::format("to run the program that it names, write ^{}", body.spelling(call.head));
   }

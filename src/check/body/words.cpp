@@ -15,18 +15,24 @@ using syntax::Kind;
 
 constexpr std::size_t most_expanded_words = 10'000;
 
+std::string_view splice_hint(Form form) {
+  switch (form) {
+  case Form::list:
+    return "join it first, !{intercalate ', ' $xs}, or write it as JSON with !{str $xs}";
+  case Form::record:
+    return "a field is read as $r[name], not $r.name; !{str $r} writes the whole as JSON";
+  default:
+    return "";
+  }
+}
+
 NodeId infer_piece(Body& body, SyntaxId piece) {
   if (body.kind(piece) == Kind::home) {
     return body.code.primitive(program::Primitive::home, piece);
   }
   const Typed value = infer_value(body, piece);
-  const Form form = body.store.form(value.type);
-  const bool is_block = form == Form::function || form == Form::thunk;
   body.expect(value.type, types::scalar_kind, piece,
-              {.phrase = "a splice",
-               .hint = is_block ? ""
-                                : "make text of it first: !{str $x} writes any data, and "
-                                  "!{intercalate ', ' $xs} joins a list"});
+              {.phrase = "a splice", .hint = splice_hint(body.store.form(value.type))});
   return value.node;
 }
 
