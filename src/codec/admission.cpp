@@ -323,6 +323,13 @@ std::expected<Value, Refusal> Admission::check(const Value& value, ShapeId shape
   return Walker(*this, hook).walk(value, shape);
 }
 
+void Admission::require(const Value& value, std::string_view pointer, std::string_view origin) {
+  if (auto admitted = check(value, door_.site.root); !admitted) {
+    admitted.error().pointer.insert(0, pointer);
+    throw refusal_failure(door_, admitted.error(), origin);
+  }
+}
+
 std::optional<Ordered> Admission::fixed(std::uint32_t variable) {
   const auto known = std::ranges::find(known_, variable, &Fixing::variable);
   if (known != known_.end()) {

@@ -44,6 +44,10 @@ public:
   std::expected<Value, Refusal> check(const Value& value, program::ShapeId shape,
                                       const OpaqueHook& hook = {});
 
+  /// Holds data to the site's root, or throws the refusal's failure. The pointer leads to the value
+  /// within what the door gives, and the origin is as for `refusal_failure`.
+  void require(const Value& value, std::string_view pointer = {}, std::string_view origin = {});
+
   /// Throws a refusal's failure if another thread has meanwhile fixed a variable the other way.
   void commit();
 

@@ -7,8 +7,6 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -34,19 +32,6 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-/// Takes one of the characters from the front of the text.
-bool take_one_of(std::string_view& text, std::string_view characters) {
-  const bool found = !text.empty() && characters.contains(text.front());
-  text.remove_prefix(found ? 1 : 0);
-  return found;
-}
-
-bool take_digits(std::string_view& text) {
-  const std::size_t count = std::min(text.find_first_not_of("0123456789"), text.size());
-  text.remove_prefix(count);
-  return count != 0;
-}
-
 } // namespace
 
 Value plain_form(const Value& bytes_or_variant) {
@@ -54,28 +39,6 @@ Value plain_form(const Value& bytes_or_variant) {
     return Value::string(base64(bytes_or_variant.as_text()));
   }
   return make_record({{bytes_or_variant.variant_tag().as_text(), bytes_or_variant.payload()}});
-}
-
-bool is_json_number(std::string_view spelling) {
-  take_one_of(spelling, "-");
-  if (!take_one_of(spelling, "0") && !take_digits(spelling)) {
-    return false;
-  }
-  if (take_one_of(spelling, ".") && !take_digits(spelling)) {
-    return false;
-  }
-  if (take_one_of(spelling, "eE")) {
-    take_one_of(spelling, "+-");
-    return take_digits(spelling) && spelling.empty();
-  }
-  return spelling.empty();
-}
-
-Value plain_number(const Value& number) {
-  if (number.is(ValueKind::integer)) {
-    return Value::integer(number.as_int());
-  }
-  return std::isfinite(number.as_float()) ? Value::floating(number.as_float()) : Value();
 }
 
 std::size_t valid_utf8_length(std::string_view text) {

@@ -14,17 +14,11 @@ namespace leat::codec {
 /// Bytes become their base64 text, and a variant a record whose one key is its tag.
 Value plain_form(const Value& bytes_or_variant);
 
-/// Whether a number's text is one that JSON allows. One from YAML or TOML may not be.
-bool is_json_number(std::string_view spelling);
-
-/// The same number without a remembered spelling, or `()` if it is not finite.
-Value plain_number(const Value& number);
-
 /// The length of the longest start of the text that is UTF-8.
 std::size_t valid_utf8_length(std::string_view text);
 
-/// Thrown inside an encoder. Each container that it passes adds its step, so that a walk which
-/// succeeds spends nothing on knowing where it is.
+/// Thrown by a format's writer, for its caller to turn into a failure. Each container that it
+/// passes adds its step, so that a walk which succeeds spends nothing on knowing where it is.
 struct Unencodable {
   Value found;
   /// Follows "/a/b is null, ".

@@ -1,6 +1,7 @@
 #include "codec/json_writer.hpp"
 
 #include "codec/encoding.hpp"
+#include "codec/numbers.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -95,7 +96,7 @@ public:
 
 private:
   void write_number(const Value& number) {
-    if (!number.is_counted() || is_json_number(scalar_text(number))) {
+    if (!number.is_counted() || is_json_number(ScalarText(number).view())) {
       out_.put_scalar(number);
     } else if (const Value plain = plain_number(number); !plain.is_unit()) {
       out_.put_scalar(plain);
@@ -174,16 +175,16 @@ void write_quoted(Output& out, std::string_view text, bool shown) {
 }
 
 void write_json(Output& out, const Value& value, const JsonStyle& style) {
-  try {
-    JsonWriter(out, style).write(value, 0);
-  } catch (const Unencodable& problem) {
-    throw problem.failure(style.encoder);
-  }
+  JsonWriter(out, style).write(value, 0);
 }
 
 std::string json_text(const Value& value, const JsonStyle& style) {
   Output out;
-  write_json(out, value, style);
+  try {
+    write_json(out, value, style);
+  } catch (const Unencodable& problem) {
+    throw problem.failure("to-json");
+  }
   return std::move(out).take();
 }
 

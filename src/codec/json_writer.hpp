@@ -17,13 +17,12 @@ struct JsonStyle {
   /// For people: what JSON cannot hold is no failure. A block is `"<block>"`, a handle and a
   /// capability are named likewise, and a byte that is not UTF-8 is written as the text `\xNN`.
   bool shown = false;
-  /// What a failure starts with.
-  std::string_view encoder = "to-json";
 };
 
-/// Writes no line end after the value.
+/// Writes no line end after the value. Like the other formats' writers, it throws `Unencodable`.
 void write_json(Output& out, const Value& value, const JsonStyle& style = {});
 
+/// What cannot be written is a failure.
 std::string json_text(const Value& value, const JsonStyle& style = {});
 
 /// What `echo`, `str` and `-c` show: text as it is, `()`, and anything else as compact JSON.

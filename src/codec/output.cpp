@@ -19,9 +19,7 @@ void Output::put_scalar(const Value& scalar) {
     const char* const end = std::to_chars(start, start + longest_integer, scalar.as_int()).ptr;
     used_ += static_cast<std::size_t>(end - start);
   } else {
-    scalar_.clear();
-    write_scalar(scalar_, scalar);
-    put(scalar_);
+    put(ScalarText(scalar).view());
   }
 }
 

@@ -57,7 +57,6 @@ private:
   Sink sink_;
   std::string buffer_;
   std::size_t used_ = 0;
-  std::string scalar_;
 };
 
 } // namespace leat::codec

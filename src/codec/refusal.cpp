@@ -122,19 +122,19 @@ std::vector<std::string_view> field_names(const Shape& shape) {
   return names;
 }
 
+std::vector<std::string_view> key_names(const Value& record) {
+  std::vector<std::string_view> names;
+  for (const Value& key : record.keys()) {
+    names.push_back(key.as_text());
+  }
+  return names;
+}
+
 std::string missing_field_hint(const Refusal& refusal) {
-  std::vector<std::string_view> keys;
-  for (const Value& key : refusal.found.keys()) {
-    keys.push_back(key.as_text());
-  }
-  std::string hint = "the record is empty.";
-  if (const auto near = nearest_name(refusal.field, keys)) {
-    hint = fmt::format("did you mean `{}`?", excerpt(*near));
-  } else if (!keys.empty()) {
-    hint = fmt::format("the record has {}.", name_list(keys));
-  }
-  return hint + " If the field may be absent, read it with `?? default`; if only some shapes have "
-                "it, `admit` the value again where it is read";
+  return suggest_key(refusal.found, refusal.field)
+             .value_or(fmt::format("the record has {}.", describe_keys(refusal.found))) +
+         " If the field may be absent, read it with `?? default`; if only some shapes have it, "
+         "`admit` the value again where it is read";
 }
 
 Wording word_refusal(const Refusal& refusal, const Shape& shape) {
@@ -245,6 +245,21 @@ std::string describe_value(const Value& value) {
     return "a handle";
   }
   std::unreachable();
+}
+
+std::string describe_keys(const Value& record) {
+  const std::vector<std::string_view> names = key_names(record);
+  if (names.empty()) {
+    return "no keys";
+  }
+  return (names.size() == 1 ? "only the key " : "the keys ") + name_list(names);
+}
+
+std::optional<std::string> suggest_key(const Value& record, std::string_view key) {
+  if (const std::optional<std::string_view> near = nearest_name(key, key_names(record))) {
+    return fmt::format("did you mean `{}`?", excerpt(*near));
+  }
+  return std::nullopt;
 }
 
 Failure refusal_failure(const Door& door, const Refusal& refusal, std::string_view origin) {

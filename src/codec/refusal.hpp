@@ -6,6 +6,7 @@
 #include "value/value.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -45,6 +46,12 @@ std::string describe_pointer(std::string_view pointer);
 
 /// A value as a message names it, such as `the text "12kB"` or `a list`.
 std::string describe_value(const Value& value);
+
+/// "the keys a, b and 7 more", or "no keys".
+std::string describe_keys(const Value& record);
+
+/// "did you mean `name`?", if the record has a key that is near this one.
+std::optional<std::string> suggest_key(const Value& record, std::string_view key);
 
 /// `origin` says where the value was read, if that helps to find it: "line 5 of events.jsonl".
 Failure refusal_failure(const Door& door, const Refusal& refusal, std::string_view origin = {});

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "codec/json_writer.hpp"
+#include "codec/source.hpp"
 #include "value/number.hpp"
 
 #include <fmt/core.h>
@@ -124,7 +125,7 @@ std::string cut_to_width(std::string_view text, std::size_t width) {
   std::size_t end = 0;
   for (std::size_t filled = 0; end < text.size();) {
     std::size_t next = end + 1;
-    while (next < text.size() && (static_cast<unsigned char>(text[next]) & 0xc0U) == 0x80) {
+    while (next < text.size() && !starts_character(text[next])) {
       ++next;
     }
     filled += display_width(text.substr(end, next - end));

@@ -1,0 +1,278 @@
+#include "codec/csv/reader.hpp"
+
+#include "base/text.hpp"
+#include "codec/csv/opening.hpp"
+#include "codec/csv/rows.hpp"
+#include "codec/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace leat::codec {
+
+namespace {
+
+/// The first separator or line end, or else `end`.
+const char* find_cell_end(const char* at, const char* end, char separator) {
+#ifdef __SSE2__
+  // NOLINTBEGIN(portability-simd-intrinsics): the search below serves other processors.
+  for (; end - at >= 16; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const __m128i line_ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
+                                           _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
+    const __m128i ends = _mm_or_si128(line_ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)));
+    if (const auto found = static_cast<unsigned>(_mm_movemask_epi8(ends)); found != 0) {
+      return at + std::countr_zero(found);
+    }
+  }
+  // NOLINTEND(portability-simd-intrinsics)
+#endif
+  return std::find_if(at, end, [separator](char byte) {
+    return byte == separator || byte == '\n' || byte == '\r';
+  });
+}
+
+/// Cuts text into cells and rows. LF, CRLF and a lone CR each end a row.
+class CsvParser final : public RecordParser {
+public:
+  CsvParser(const Origin& origin, CsvRows rows) : origin_(origin), rows_(std::move(rows)) {}
+
+  void expect_opening(const CsvOptions& options) {
+    opening_.emplace(options.separator, options.skip);
+  }
+
+  void feed(std::string_view text, const RecordSink& sink) override {
+    if (!opening_) {
+      split(text, sink);
+    } else if (opening_->feed(text)) {
+      leave_opening(*opening_, sink);
+    } else if (opening_->rows().size() > longest_text) {
+      throw origin_.too_long(opening_->first_line());
+    }
+  }
+
+  void finish(const RecordSink& sink) override {
+    if (opening_) {
+      opening_->finish();
+      leave_opening(*opening_, sink);
+    }
+    if (state_ == State::quoted) {
+      throw origin_.malformed(
+          quote_line_, 0, "a quote opens here and is never closed",
+          rows_.hint_near_top("inside a quoted cell, a double quote is written twice"));
+    }
+    // This ends a last row that has no line end, and is otherwise a row with nothing in it.
+    split("\r", sink);
+  }
+
+  bool is_between_records() const override {
+    return !opening_ && state_ == State::before_cell && cells_.empty() && !follows_cr_;
+  }
+
+  std::unique_ptr<RecordParser> fork() const override {
+    if (opening_ || rows_.is_near_top()) {
+      return nullptr;
+    }
+    auto parser = std::make_unique<CsvParser>(origin_, rows_);
+    parser->separator_ = separator_;
+    return parser;
+  }
+
+  std::size_t line() const override { return line_; }
+
+  void restart(std::size_t line) override {
+    line_ = line;
+    row_line_ = line;
+    state_ = State::before_cell;
+    follows_cr_ = false;
+    started_.clear();
+    cells_.clear();
+  }
+
+private:
+  enum class State : std::uint8_t { before_cell, bare, quoted, after_quote };
+
+  void leave_opening(const CsvOpening& opening, const RecordSink& sink) {
+    const std::string separators = opening.separators();
+    if (separators.size() > 1) {
+      throw origin_.malformed(opening.first_line(), 0,
+                              fmt::format("the separator could be {} or {}",
+                                          describe_separator(separators[0]),
+                                          describe_separator(separators[1])),
+                              "name it, as in `from-csv-with [sep: ';']`; if this line is a title, "
+                              "`skip` leaves it out");
+    }
+    separator_ = separators.front();
+    is_separator_guessed_ = !opening.is_stated();
+    restart(opening.first_line());
+    split(opening.rows(), sink);
+    opening_.reset();
+  }
+
+  void split(std::string_view text, const RecordSink& sink) {
+    if (text.empty()) {
+      return;
+    }
+    if (std::exchange(follows_cr_, false) && text.front() == '\n') {
+      text.remove_prefix(1);
+    }
+    is_known_utf8_ = plain_text_length(text) == text.size();
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    while (at != end) {
+      if (state_ == State::before_cell && *at != '"') [[likely]] {
+        at = scan_bare(at, end, sink);
+      } else {
+        at = scan_otherwise(at, end, sink);
+      }
+    }
+    if (started_.size() > longest_text) {
+      throw origin_.too_long(row_line_);
+    }
+  }
+
+  const char* scan_bare(const char* at, const char* end, const RecordSink& sink) {
+    const char* const stop = find_cell_end(at, end, separator_);
+    if (stop == end) [[unlikely]] {
+      started_.assign(at, end);
+      state_ = State::bare;
+      return end;
+    }
+    add_cell({at, stop}, is_known_utf8_);
+    return pass_delimiter(stop, end, sink);
+  }
+
+  const char* scan_otherwise(const char* at, const char* end, const RecordSink& sink) {
+    if (state_ == State::bare) {
+      const char* const stop = find_cell_end(at, end, separator_);
+      started_.append(at, stop);
+      return stop == end ? end : end_started_cell(stop, end, sink);
+    }
+    if (state_ == State::quoted) {
+      return scan_quoted({at, end});
+    }
+    if (state_ == State::before_cell) {
+      quote_line_ = line_;
+      was_quoted_ = true;
+    } else if (*at == '"') {
+      started_ += '"';
+    } else if (*at == separator_ || *at == '\n' || *at == '\r') {
+      return end_started_cell(at, end, sink);
+    } else {
+      throw text_after_quote({at, find_cell_end(at, end, separator_)});
+    }
+    state_ = State::quoted;
+    return scan_quoted({at + 1, end});
+  }
+
+  const char* scan_quoted(std::string_view rest) {
+    const std::string_view part = rest.substr(0, rest.find('"'));
+    started_ += part;
+    line_ += static_cast<std::size_t>(std::ranges::count(part, '\n'));
+    if (part.size() == rest.size()) {
+      return rest.end();
+    }
+    state_ = State::after_quote;
+    return part.end() + 1;
+  }
+
+  const char* end_started_cell(const char* delimiter, const char* end, const RecordSink& sink) {
+    add_cell(started_, false);
+    started_.clear();
+    state_ = State::before_cell;
+    return pass_delimiter(delimiter, end, sink);
+  }
+
+  void add_cell(std::string_view text, bool is_known_utf8) {
+    if (!is_known_utf8) [[unlikely]] {
+      check_encoding(text);
+    }
+    cells_.push_back(Value::string(text));
+  }
+
+  /// Text in another encoding would quietly compare unequal to the script's.
+  void check_encoding(std::string_view cell) const {
+    if (const std::size_t valid = plain_text_length(cell); valid != cell.size()) {
+      const auto later_lines = std::ranges::count(cell.substr(valid), '\n');
+      throw origin_.not_utf8(line_ - static_cast<std::size_t>(later_lines), 0, cell[valid]);
+    }
+  }
+
+  const char* pass_delimiter(const char* delimiter, const char* end, const RecordSink& sink) {
+    const char* next = delimiter + 1;
+    if (*delimiter == separator_) {
+      return next;
+    }
+    end_row(sink);
+    if (*delimiter == '\r') {
+      follows_cr_ = next == end;
+      next += next != end && *next == '\n' ? 1 : 0;
+    }
+    return next;
+  }
+
+  void end_row(const RecordSink& sink) {
+    if (cells_.size() == 1 && is_separator_guessed_ && !was_quoted_ && rows_.is_near_top()) {
+      rows_.check_lone_cell(cells_.front().as_text(), row_line_);
+    }
+    std::optional<Value> row = rows_.take(cells_, row_line_);
+    cells_.clear();
+    was_quoted_ = false;
+    const std::size_t line = std::exchange(row_line_, ++line_);
+    if (row) {
+      Record record{.value = std::move(*row), .line = line};
+      sink(record);
+    }
+  }
+
+  Failure text_after_quote(std::string_view text) const {
+    std::string problem = fmt::format("`{}` follows the closing quote of cell {}",
+                                      excerpt(text, 20), cells_.size() + 1);
+    if (quote_line_ != line_) {
+      problem += fmt::format(", which opens on line {}", quote_line_);
+    }
+    return origin_.malformed(
+        line_, 0, problem,
+        rows_.hint_near_top("every quote must be closed, and one inside a cell written twice"));
+  }
+
+  Origin origin_;
+  std::optional<CsvOpening> opening_;
+  CsvRows rows_;
+  char separator_ = ',';
+  bool is_separator_guessed_ = false;
+  State state_ = State::before_cell;
+  /// The last text ended in a CR, so an LF that starts the next belongs to it.
+  bool follows_cr_ = false;
+  bool is_known_utf8_ = false;
+  bool was_quoted_ = false;
+  std::size_t line_ = 1;
+  std::size_t row_line_ = 1;
+  std::size_t quote_line_ = 1;
+  /// A cell that is quoted, or began in an earlier text.
+  std::string started_;
+  std::vector<Value> cells_;
+};
+
+} // namespace
+
+void read_csv(Source& source, const Origin& origin, const CsvOptions& options,
+              const RecordSink& sink) {
+  TextSource text(source, origin);
+  CsvParser parser(origin, CsvRows(origin, options.has_header, options.columns));
+  parser.expect_opening(options);
+  read_records(text, parser, sink);
+}
+
+} // namespace leat::codec

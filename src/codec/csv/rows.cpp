@@ -1,0 +1,182 @@
+#include "codec/csv/rows.hpp"
+
+#include "base/text.hpp"
+#include "codec/csv/opening.hpp"
+#include "value/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leat::codec {
+
+namespace {
+
+bool is_blank_cell(const Value& cell) {
+  return std::ranges::all_of(cell.as_text(), [](char each) { return each == ' ' || each == '\t'; });
+}
+
+/// How many cells there are, less the blank ones at the end.
+std::size_t filled_length(std::span<const Value> cells) {
+  while (!cells.empty() && is_blank_cell(cells.back())) {
+    cells = cells.first(cells.size() - 1);
+  }
+  return cells.size();
+}
+
+Keys numbered_columns(std::size_t count) {
+  Keys numbers;
+  for (std::size_t column = 1; column <= count; ++column) {
+    numbers.add(Value::string(std::to_string(column)));
+  }
+  return numbers.interned();
+}
+
+} // namespace
+
+std::string describe_separator(char separator) {
+  return separator == '\t' ? "a tab" : fmt::format("`{}`", escape_controls({&separator, 1}));
+}
+
+CsvRows::CsvRows(const Origin& origin, bool has_header, const std::optional<Keys>& columns)
+    : origin_(origin), has_header_(has_header && !columns),
+      columns_(columns ? columns->interned() : Keys()) {}
+
+std::optional<Value> CsvRows::take(std::span<Value> cells, std::size_t line) {
+  const std::span<const Value> names = columns_.names();
+  if (cells.size() != names.size() || is_blank_cell(cells.back()) ||
+      same_text(cells.back(), names.back())) [[unlikely]] {
+    return take_unusual(cells, line);
+  }
+  ++rows_taken_;
+  return columns_.make_record(cells);
+}
+
+std::optional<Value> CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {
+  const std::size_t filled = filled_length(cells);
+  if (filled == 0) {
+    return std::nullopt;
+  }
+  if (columns_.size() == 0 && has_header_) {
+    header_cells_ = cells.size();
+    take_header(cells.first(filled), line);
+    return std::nullopt;
+  }
+  if (columns_.size() == 0) {
+    columns_ = numbered_columns(cells.size());
+  }
+  if (filled > columns_.size()) {
+    throw too_many_cells(filled, line);
+  }
+  cells = cells.first(std::min(cells.size(), columns_.size()));
+  if (repeats_header(cells)) {
+    throw origin_.malformed(line, 0,
+                            fmt::format("the header on line {} is repeated here", header_line_),
+                            "if several files were joined, decode each by itself; "
+                            "`from-csv-with [header: false]` takes every row as data");
+  }
+  ++rows_taken_;
+  return first_columns(cells.size()).make_record(cells);
+}
+
+void CsvRows::take_header(std::span<const Value> cells, std::size_t line) {
+  header_line_ = line;
+  Keys columns;
+  for (const Value& cell : cells) {
+    const std::size_t position = columns.size();
+    if (const std::size_t first = columns.add(cell); first != position) {
+      const std::string problem =
+          cell.as_text().empty()
+              ? "the header gives no name to"
+              : fmt::format("the header repeats `{}`, in", excerpt(cell.as_text()));
+      throw origin_.malformed(
+          line, 0, fmt::format("{} columns {} and {}", problem, first + 1, position + 1),
+          fmt::format(
+              "rename one, or name them all: `from-csv-with [skip: {}, header: [a, b, c]]`; "
+              "if this line is a title, `skip` alone leaves it out",
+              line));
+    }
+  }
+  columns_ = columns.interned();
+}
+
+/// A later file's header may still have its byte-order mark.
+bool CsvRows::repeats_header(std::span<const Value> cells) const {
+  const std::span<const Value> names = columns_.names();
+  if (!has_header_ || cells.size() < 2 ||
+      !std::ranges::equal(cells.subspan(1), names.subspan(1), same_text)) {
+    return false;
+  }
+  return same_text(cells.front(), names.front()) || cells.front().as_text().starts_with(utf8_mark);
+}
+
+const Keys& CsvRows::first_columns(std::size_t count) {
+  if (count == columns_.size()) {
+    return columns_;
+  }
+  first_columns_.resize(columns_.size());
+  std::optional<Keys>& cached = first_columns_[count];
+  if (cached) {
+    return *cached;
+  }
+  Keys keys;
+  for (const Value& name : columns_.names().first(count)) {
+    keys.add(name);
+  }
+  return cached.emplace(keys.interned());
+}
+
+void CsvRows::check_lone_cell(std::string_view cell, std::size_t line) const {
+  const std::size_t at = cell.find_first_of(usual_separators);
+  if (header_line_ == 0 || at == std::string_view::npos ||
+      cell.find_first_not_of("\t ") == std::string_view::npos) {
+    return;
+  }
+  const bool is_padding = cell.find_first_not_of(",;\t| ") == std::string_view::npos;
+  throw origin_.malformed(
+      line, 0,
+      fmt::format("this row looks separated by {}, but line {} (`{}`) does not, so that may be a "
+                  "title rather than the header",
+                  describe_separator(cell[at]), header_line_,
+                  excerpt(columns_.names().front().as_text(), 40)),
+      title_hint(is_padding ? line : line - 1) +
+          "; if it is the header, name the separator, as in `[sep: ',']`");
+}
+
+Failure CsvRows::too_many_cells(std::size_t count, std::size_t line) const {
+  const std::size_t width = columns_.size();
+  if (!has_header_) {
+    return origin_.malformed(
+        line, 0, fmt::format("this row has {} cells, but the columns number {}", count, width),
+        "a cell that holds the separator must be quoted; `header` takes a name for each column");
+  }
+  std::string problem = fmt::format(
+      "this row has {} cells, but the header on line {} names only {}", count, header_line_, width);
+  std::string hint = "a cell that holds the separator must stand in double quotes";
+  if (rows_taken_ == 0 || (is_near_top() && width == 1)) {
+    problem += fmt::format(", so line {} (`{}`) may be a title", header_line_,
+                           excerpt(columns_.names().front().as_text(), 40));
+    hint = fmt::format("{}; otherwise {}", title_hint(line - 1), hint);
+  } else {
+    hint = hint_near_top(hint);
+  }
+  if (count <= header_cells_ && width > 1) {
+    hint += "; `header` takes a name for each column";
+  }
+  return origin_.malformed(line, 0, problem, hint);
+}
+
+std::string CsvRows::title_hint(std::size_t lines_to_skip) const {
+  return fmt::format("to skip a title, write `{}{} [skip: {}]`", origin_.decoder,
+                     origin_.decoder.ends_with("-with") ? "" : "-with", lines_to_skip);
+}
+
+std::string CsvRows::hint_near_top(std::string_view hint) const {
+  if (!is_near_top() || header_line_ == 0) {
+    return std::string(hint);
+  }
+  return fmt::format("{}; line {} was taken as the header: {}", hint, header_line_,
+                     title_hint(header_line_));
+}
+
+} // namespace leat::codec

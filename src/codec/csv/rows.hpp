@@ -1,0 +1,59 @@
+// What the rows of a CSV input mean: the header, the records, and the signs of a misread.
+#pragma once
+
+#include "codec/source.hpp"
+#include "value/record.hpp"
+#include "value/value.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace leat::codec {
+
+/// "a tab", or the character in backquotes.
+std::string describe_separator(char separator);
+
+/// A copy shares nothing that another thread may not use.
+class CsvRows {
+public:
+  /// With `columns`, or without `has_header`, every row is a record.
+  CsvRows(const Origin& origin, bool has_header, const std::optional<Keys>& columns);
+
+  /// The record for a row, unless it is the header or has nothing in it. The cells are moved from.
+  std::optional<Value> take(std::span<Value> cells, std::size_t line);
+
+  /// Whether the next row is near enough to the top to show that the header was really a title.
+  bool is_near_top() const { return rows_taken_ < rows_near_top; }
+
+  /// Fails if this row, which was not quoted and is one cell, has another usual separator.
+  void check_lone_cell(std::string_view cell, std::size_t line) const;
+
+  /// The hint, and then advice on a title where there may be one.
+  std::string hint_near_top(std::string_view hint) const;
+
+private:
+  static constexpr std::size_t rows_near_top = 10;
+
+  std::optional<Value> take_unusual(std::span<Value> cells, std::size_t line);
+  void take_header(std::span<const Value> cells, std::size_t line);
+  bool repeats_header(std::span<const Value> cells) const;
+  const Keys& first_columns(std::size_t count);
+  Failure too_many_cells(std::size_t count, std::size_t line) const;
+  std::string title_hint(std::size_t lines_to_skip) const;
+
+  Origin origin_;
+  bool has_header_;
+  /// None until the first row has come.
+  Keys columns_;
+  /// For short rows, by their length.
+  std::vector<std::optional<Keys>> first_columns_;
+  std::size_t header_line_ = 0;
+  std::size_t header_cells_ = 0;
+  std::size_t rows_taken_ = 0;
+};
+
+} // namespace leat::codec

@@ -1,0 +1,52 @@
+// Lines, and texts that end in NUL. Their bytes pass through untouched.
+#pragma once
+
+#include "codec/limits.hpp"
+#include "codec/source.hpp"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace leat::codec {
+
+/// The text less one LF or CRLF at its end.
+inline std::string_view without_line_end(std::string_view text) {
+  if (text.ends_with('\n')) {
+    text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
+  }
+  return text;
+}
+
+/// Calls `take` with each text that `terminator` ends, as soon as it has come. The last needs none.
+/// Where the terminator is LF, a CR before it goes too.
+template <typename Take>
+void read_terminated(Source& source, const Origin& origin, char terminator, Take take) {
+  PieceReader reader;
+  std::string started;
+  std::size_t line = 1;
+  for (std::string_view rest = reader.next(source); !rest.empty(); rest = reader.next(source)) {
+    for (std::size_t end = rest.find(terminator); end != std::string_view::npos;
+         end = rest.find(terminator)) {
+      std::string_view text(rest.data(), end);
+      rest.remove_prefix(end + 1);
+      if (!started.empty()) {
+        text = started.append(text);
+      }
+      if (terminator == '\n' && text.ends_with('\r')) {
+        text.remove_suffix(1);
+      }
+      take(text, line++);
+      started.clear();
+    }
+    if (started.size() + rest.size() > longest_text) {
+      throw origin.too_long(line);
+    }
+    started += rest;
+  }
+  if (!started.empty()) {
+    take(std::string_view(started), line);
+  }
+}
+
+} // namespace leat::codec
