@@ -1,4 +1,4 @@
-leat_system_library(library re2)
+leat_system_library(library pcre2-8)
 
 # Each file topics/NAME.cpp defines NAME_builtins(), and joins the table through this list.
 file(GLOB topic_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/topics/*.cpp)

@@ -1,0 +1,17 @@
+// Colours and emphasis for a terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace leat::shell {
+class Shell;
+}
+
+namespace leat::library {
+
+/// The text in a style such as `bold red`, if what the shell writes now is bound for a terminal;
+/// `NO_COLOR` and `FORCE_COLOR` overrule that. It throws a `Failure` for an unknown style.
+std::string in_style(shell::Shell& shell, std::string_view style, std::string_view text);
+
+} // namespace leat::library

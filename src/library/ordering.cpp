@@ -1,0 +1,171 @@
+#include "library/ordering.hpp"
+
+#include "value/compare.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <string_view>
+#include <utility>
+
+namespace leat::library {
+namespace {
+
+constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63U;
+constexpr std::size_t fewest_for_radix = 48;
+constexpr unsigned radix_bits = 8;
+constexpr std::size_t radix = std::size_t{1} << radix_bits;
+constexpr std::size_t text_bytes_in_word = 7;
+
+bool is_int_key(const Value& key) {
+  return key.is(ValueKind::integer);
+}
+
+bool is_text_key(const Value& key) {
+  return key.is(ValueKind::string);
+}
+
+bool is_exact_as_float(const Value& key) {
+  if (key.is(ValueKind::integer)) {
+    return std::abs(key.as_float()) < 0x1p53;
+  }
+  return key.is(ValueKind::floating) && !std::isnan(key.as_float());
+}
+
+std::uint64_t int_word(const Value& key) {
+  return static_cast<std::uint64_t>(key.as_int()) ^ sign_bit;
+}
+
+std::uint64_t float_word(const Value& key) {
+  // Adding zero turns -0.0 into 0.0, which it equals.
+  const auto bits = std::bit_cast<std::uint64_t>(key.as_float() + 0.0);
+  return (bits & sign_bit) != 0 ? ~bits : bits | sign_bit;
+}
+
+/// Seven bytes, and then how many there are, which is eight if the text goes on.
+std::uint64_t text_word(std::string_view text) {
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, text.data(), std::min(text.size(), text_bytes_in_word));
+  return std::byteswap(bytes) | std::min(text.size(), text_bytes_in_word + 1);
+}
+
+void insertion_sort(std::span<Rank> ranks) {
+  for (std::size_t next = 1; next < ranks.size(); ++next) {
+    const Rank rank = ranks[next];
+    std::size_t place = next;
+    for (; place > 0 && ranks[place - 1].word > rank.word; --place) {
+      ranks[place] = ranks[place - 1];
+    }
+    ranks[place] = rank;
+  }
+}
+
+class Ranker {
+public:
+  Ranker(std::span<const Value> keys, Direction direction, vm::Host& host)
+      : keys_(keys), flip_(direction == Direction::descending ? ~std::uint64_t{0} : 0), host_(host),
+        ranks_(keys.size()) {
+    for (std::uint32_t position = 0; position < keys.size(); ++position) {
+      ranks_[position].position = position;
+    }
+  }
+
+  std::vector<Rank> rank() && {
+    if (std::ranges::all_of(keys_, is_int_key)) {
+      sort_by(ranks_, int_word);
+    } else if (std::ranges::all_of(keys_, is_text_key)) {
+      sort_texts();
+    } else if (std::ranges::all_of(keys_, is_exact_as_float)) {
+      sort_by(ranks_, float_word);
+    } else {
+      sort_by_comparing();
+    }
+    return std::move(ranks_);
+  }
+
+private:
+  template <typename WordOf>
+  void sort_by(std::span<Rank> ranks, WordOf word_of) {
+    for (Rank& rank : ranks) {
+      rank.word = word_of(keys_[rank.position]) ^ flip_;
+    }
+    sort_words(ranks);
+  }
+
+  /// Deals the ranks out by the highest bits in which they differ, and then sorts each pile.
+  void sort_words(std::span<Rank> ranks) {
+    if (ranks.size() < fewest_for_radix) {
+      insertion_sort(ranks);
+      return;
+    }
+    if (std::ranges::is_sorted(ranks, {}, &Rank::word)) {
+      return;
+    }
+    host_.poll();
+    const auto [least, most] = std::ranges::minmax(ranks, {}, &Rank::word);
+    const std::uint64_t base = least.word;
+    const auto width = static_cast<unsigned>(std::bit_width(most.word - base));
+    const unsigned shift = std::max(width, radix_bits) - radix_bits;
+    std::array<std::uint32_t, radix> places{};
+    for (const Rank& rank : ranks) {
+      ++places[(rank.word - base) >> shift];
+    }
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    spare_.assign(ranks.begin(), ranks.end());
+    for (const Rank& rank : spare_) {
+      ranks[places[(rank.word - base) >> shift]++] = rank;
+    }
+    for (std::uint32_t start = 0; const std::uint32_t end : places) {
+      if (shift > 0 && end - start > 1) {
+        sort_words(ranks.subspan(start, end - start));
+      }
+      start = end;
+    }
+  }
+
+  /// Sorts by the first seven bytes, and then each run of ties by the next seven.
+  void sort_texts() {
+    std::vector<std::pair<std::span<Rank>, std::size_t>> waiting{{ranks_, 0}};
+    while (!waiting.empty()) {
+      const std::span<Rank> ranks = waiting.back().first;
+      const std::size_t depth = waiting.back().second;
+      waiting.pop_back();
+      host_.poll();
+      sort_by(ranks, [depth](const Value& key) { return text_word(key.as_text().substr(depth)); });
+      for (auto run = ranks.begin(); run != ranks.end();) {
+        const auto end = std::find_if(run, ranks.end(),
+                                      [&](const Rank& rank) { return rank.word != run->word; });
+        const bool texts_go_on = ((run->word ^ flip_) & 0xffU) > text_bytes_in_word;
+        if (texts_go_on && end - run > 1) {
+          waiting.emplace_back(std::span(run, end), depth + text_bytes_in_word);
+        }
+        run = end;
+      }
+    }
+  }
+
+  void sort_by_comparing() {
+    std::ranges::sort(ranks_, [&](const Rank& left, const Rank& right) {
+      host_.poll();
+      const auto order = compare(keys_[left.position], keys_[right.position]);
+      return order == 0 ? left.position < right.position : (order < 0) == (flip_ == 0);
+    });
+  }
+
+  std::span<const Value> keys_;
+  std::uint64_t flip_;
+  vm::Host& host_;
+  std::vector<Rank> ranks_;
+  std::vector<Rank> spare_;
+};
+
+} // namespace
+
+std::vector<Rank> rank_keys(std::span<const Value> keys, Direction direction, vm::Host& host) {
+  return Ranker(keys, direction, host).rank();
+}
+
+} // namespace leat::library

@@ -1,0 +1,248 @@
+// Searching, cutting and joining text. Bytes that are not UTF-8 pass through.
+#include "base/text.hpp"
+
+#include "codec/lines.hpp"
+#include "library/characters.hpp"
+#include "library/library.hpp"
+#include "library/sizes.hpp"
+#include "value/list.hpp"
+#include "value/text.hpp"
+#include "vm/call.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <string>
+
+namespace leat::library {
+namespace {
+
+/// Linear in the worst case, which `std::string_view::find` is not.
+std::size_t find_part(std::string_view text, std::string_view part) {
+  const void* found = ::memmem(text.data(), text.size(), part.data(), part.size());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+}
+
+/// Calls `take` with what stands before each separator, and gives what is left after the last.
+template <typename Take>
+std::string_view cut_at_each(std::string_view text, std::string_view separator, vm::Host& host,
+                             Take take) {
+  for (std::size_t end = find_part(text, separator); end != std::string_view::npos;
+       end = find_part(text, separator)) {
+    host.poll();
+    take(text.substr(0, end));
+    text.remove_prefix(end + separator.size());
+  }
+  return text;
+}
+
+Value upper_text(vm::Call& call) {
+  return Value::string(in_upper_case(call.text(0)));
+}
+
+Value lower_text(vm::Call& call) {
+  return Value::string(in_lower_case(call.text(0)));
+}
+
+Value trim_text(vm::Call& call) {
+  return Value::string(trimmed(call.text(0)));
+}
+
+Value split_lines(vm::Call& call) {
+  Value lines = Value::empty_list();
+  for (std::string_view rest = call.text(0); !rest.empty();) {
+    call.host().poll();
+    push_back(lines, Value::string(codec::without_line_end(take_line(rest))));
+  }
+  return lines;
+}
+
+/// Room for the pieces of a typical line, so that splitting one allocates once.
+Value list_for_pieces(std::string_view text) {
+  return reserved_list(std::min<std::size_t>(text.size() / 4, 14) + 1);
+}
+
+Value split_words(vm::Call& call) {
+  std::string_view rest = call.text(0);
+  Value words = list_for_pieces(rest);
+  while (!rest.empty()) {
+    call.host().poll();
+    if (const std::size_t size = word_size(rest); size != 0) {
+      push_back(words, Value::string({rest.data(), size}));
+      rest.remove_prefix(size);
+    }
+    rest.remove_prefix(space_size(rest));
+  }
+  return words;
+}
+
+Value split_on(vm::Call& call) {
+  std::string_view rest = call.text(1);
+  Value pieces = list_for_pieces(rest);
+  const auto add = [&](std::string_view piece) { push_back(pieces, Value::string(piece)); };
+  if (!call.text(0).empty()) {
+    add(cut_at_each(rest, call.text(0), call.host(), add));
+    return pieces;
+  }
+  while (const std::size_t size = character_size(rest)) {
+    call.host().poll();
+    add(rest.substr(0, size));
+    rest.remove_prefix(size);
+  }
+  return pieces;
+}
+
+Value intercalate(vm::Call& call) {
+  std::string joined;
+  std::string_view separator;
+  for (const Value& item : call[1].items()) {
+    const ScalarText text(item);
+    check_text_size("intercalate", joined.size() + separator.size() + text.view().size());
+    joined.append(separator).append(text.view());
+    separator = call.text(0);
+  }
+  return Value::string(joined);
+}
+
+Value contains_part(vm::Call& call) {
+  return Value::boolean(find_part(call.text(1), call.text(0)) != std::string_view::npos);
+}
+
+Value starts_with(vm::Call& call) {
+  return Value::boolean(call.text(1).starts_with(call.text(0)));
+}
+
+Value ends_with(vm::Call& call) {
+  return Value::boolean(call.text(1).ends_with(call.text(0)));
+}
+
+Value replace_all(vm::Call& call) {
+  if (call.text(0).empty()) {
+    throw Failure(failures::bad_argument, "replace-all: the text to look for is empty",
+                  "write what to look for, and then its replacement: replace-all OLD NEW $text");
+  }
+  const std::string_view replacement = call.text(1);
+  std::string replaced;
+  const auto add = [&](std::string_view piece) {
+    check_text_size("replace-all", replaced.size() + piece.size() + replacement.size());
+    replaced.append(piece).append(replacement);
+  };
+  const std::string_view rest = cut_at_each(call.text(2), call.text(0), call.host(), add);
+  return rest.size() == call.text(2).size() ? call.take(2) : Value::string(replaced.append(rest));
+}
+
+Value slice_text(vm::Call& call) {
+  std::string_view text = call.text(2);
+  const bool counts_back = call.integer(0) < 0 || call.integer(1) < 0;
+  const auto length = static_cast<std::int64_t>(counts_back ? character_count(text) : 0);
+  const auto place = [&](std::int64_t index) {
+    return clamp_count(index < 0 ? index + length : index, text.size());
+  };
+  const std::size_t from = place(call.integer(0));
+  const std::size_t below = std::max(from, place(call.integer(1)));
+  text.remove_prefix(first_characters(text, from).size());
+  return Value::string(first_characters(text, below - from));
+}
+
+std::string_view indentation_of(std::string_view line) {
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
+
+Value dedent(vm::Call& call) {
+  std::string_view text = call.text(0);
+  if (!take_prefix(text, "\n")) {
+    take_prefix(text, "\r\n");
+  }
+  std::optional<std::string_view> margin;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (const std::string_view line = take_line(rest); !trimmed(line).empty()) {
+      const std::string_view known = margin.value_or(indentation_of(line));
+      margin = {known.begin(), std::ranges::mismatch(known, line).in1};
+    }
+  }
+  std::string dedented;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    dedented += line.substr(trimmed(line).empty() ? indentation_of(line).size() : margin->size());
+  }
+  return Value::string(dedented);
+}
+
+constexpr auto text_entries = std::to_array<vm::Builtin>({
+    {.signature = {"upper", "String -> String"},
+     .summary = "Gives the text in capitals.",
+     .example = "echo !{upper 'café'}",
+     .output = "CAFÉ\n",
+     .body = upper_text},
+    {.signature = {"lower", "String -> String"},
+     .summary = "Gives the text in small letters.",
+     .example = "echo !{lower README}",
+     .output = "readme\n",
+     .body = lower_text},
+    {.signature = {"trim", "String -> String"},
+     .summary = "Removes the white space at both ends.",
+     .example = "'  two words ' | trim | to-json",
+     .output = "\"two words\"\n",
+     .body = trim_text},
+    {.signature = {"lines", "String -> [String]"},
+     .summary = "Splits text at each LF or CRLF; the last line needs none.",
+     .example = R"("one\r\ntwo\n" | lines | to-json)",
+     .output = "[\"one\",\"two\"]\n",
+     .body = split_lines},
+    {.signature = {"words", "String -> [String]"},
+     .summary = "Splits text at runs of white space, and gives no empty word.",
+     .example = "' one   two ' | words | to-json",
+     .output = "[\"one\",\"two\"]\n",
+     .body = split_words},
+    {.signature = {"split-on", "String -> String -> [String]"},
+     .summary = "Splits text at each separator, or into characters if that is empty.",
+     .example = "'a::b' | split-on ':' | to-json",
+     .output = "[\"a\",\"\",\"b\"]\n",
+     .body = split_on},
+    {.signature = {"intercalate", "String -> [a:scalar] -> String"},
+     .summary = "Joins a list into one text, with the separator between its elements.",
+     .example = "[usr, local, bin] | intercalate / | to-line",
+     .output = "usr/local/bin\n",
+     .body = intercalate},
+    {.signature = {"contains", "String -> String -> Bool"},
+     .summary = "Says whether the first text occurs in the second.",
+     .example = "'disk is full' | contains full | to-json",
+     .output = "true\n",
+     .body = contains_part},
+    {.signature = {"starts-with", "String -> String -> Bool"},
+     .summary = "Says whether the second text starts with the first.",
+     .example = "'refs/tags/v1' | starts-with refs/ | to-json",
+     .output = "true\n",
+     .body = starts_with},
+    {.signature = {"ends-with", "String -> String -> Bool"},
+     .summary = "Says whether the second text ends with the first.",
+     .example = "'notes.txt' | ends-with .md | to-json",
+     .output = "false\n",
+     .body = ends_with},
+    {.signature = {"replace-all", "String -> String -> String -> String"},
+     .summary = "Replaces each occurrence of the first text by the second; neither is a pattern.",
+     .example = "'1.2.3' | replace-all . _ | to-line",
+     .output = "1_2_3\n",
+     .body = replace_all},
+    {.signature = {"slice", "Int -> Int -> String -> String"},
+     .summary = "Gives the characters from one position up to another; a negative one counts from "
+                "the end.",
+     .example = "echo !{slice 0 4 '2026-01-02'} !{slice 1 -1 '(inner)'}",
+     .output = "2026 inner\n",
+     .body = slice_text},
+    {.signature = {"dedent", "String -> String"},
+     .summary = "Removes the indentation that all lines share, and a line end at the very start.",
+     .example = "dedent '\n  server:\n    port: 80\n  ' | to-string",
+     .output = "server:\n  port: 80\n",
+     .body = dedent},
+});
+
+} // namespace
+
+std::span<const vm::Builtin> text_builtins() {
+  return text_entries;
+}
+
+} // namespace leat::library
