@@ -97,7 +97,7 @@ std::string descriptor_path(int descriptor) {
   return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
-bool has_lost_reader(int descriptor) {
+bool has_hung_up(int descriptor) {
   pollfd state{.fd = descriptor, .events = 0};
   return ::poll(&state, 1, 0) == 1 && (state.revents & (POLLERR | POLLHUP)) != 0;
 }

@@ -69,8 +69,8 @@ Result<std::string> read_all(int descriptor);
 /// A path that opens the descriptor's file again, within this process.
 std::string descriptor_path(int descriptor);
 
-/// Whether it is a pipe or socket that nothing reads any more.
-bool has_lost_reader(int descriptor);
+/// Whether it is a pipe or socket whose other end has been closed.
+bool has_hung_up(int descriptor);
 
 /// Fills a closed standard stream with one that refuses to work, so that no file takes its number.
 void reserve_standard_streams();

@@ -37,10 +37,6 @@ void join_group(const Launch& launch) {
     const auto group = static_cast<pid_t>(::syscall(SYS_getpgid, 0));
     ::syscall(SYS_ioctl, launch.terminal, TIOCSPGRP, &group);
   }
-  const struct sigaction by_default{};
-  for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU}) {
-    ::syscall(SYS_rt_sigaction, signal, &by_default, nullptr, kernel_mask_size);
-  }
 }
 
 bool place_descriptors(std::array<int, 4> sources) {
@@ -128,7 +124,15 @@ struct Report {
 
 std::expected<pid_t, LaunchError> spawn_once(const Launch& launch) {
   Report report;
-  const pid_t child = (launch.detached ? start_grandchild : start_child)(launch, report);
+  pid_t child = -1;
+  const auto start = [&] {
+    child = (launch.detached ? start_grandchild : start_child)(launch, report);
+  };
+  if (launch.sandbox != nullptr) {
+    launch.sandbox->launch(start);
+  } else {
+    start();
+  }
   if (child > 0 && (launch.detached || report.error != 0)) {
     while (!wait_for(child, {})) {
     }

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <ranges>
 #include <string>
+#include <thread>
 
 namespace leat::os {
 
@@ -130,6 +131,7 @@ void ProcessTree::signal(int signal) {
   if (std::exchange(frozen_, false)) {
     this->signal(SIGCONT);
   }
+  latest_signal_ = signal;
 }
 
 bool ProcessTree::has_live_root() const {
@@ -145,10 +147,20 @@ bool ProcessTree::is_alive() {
   return !members_.empty() || has_live_root();
 }
 
-void ProcessTree::kill() {
-  if (is_alive()) {
-    gather();
-    signal(SIGKILL);
+void ProcessTree::finish(Clock::duration grace) {
+  using std::chrono_literals::operator""us;
+  const auto end_of_grace = Clock::now() + grace;
+  for (auto pause = 50us; is_alive(); pause = std::min(pause * 2, 10'000us)) {
+    if (Clock::now() >= end_of_grace) {
+      gather();
+      signal(SIGKILL);
+      return;
+    }
+    // A shell's background programs ignore SIGINT.
+    if (latest_signal_ != SIGTERM && !has_live_root()) {
+      signal(SIGTERM);
+    }
+    std::this_thread::sleep_for(pause);
   }
 }
 

@@ -22,11 +22,9 @@ public:
   /// Parents get it before their children, so that they do not report the children's deaths.
   void signal(int signal);
 
-  bool is_alive();
-  bool has_live_root() const;
-
-  /// Sends SIGKILL to what is left, and to whatever that has started since.
-  void kill();
+  /// Waits for them all to end. Those that outlast the roots get SIGTERM; when the grace is over,
+  /// those that are left, and whatever they have started since, get SIGKILL.
+  void finish(Clock::duration grace);
 
 private:
   /// The start time tells a process from a later one with the same id.
@@ -36,10 +34,13 @@ private:
   };
 
   void gather();
+  bool is_alive();
+  bool has_live_root() const;
 
   std::vector<pid_t> roots_;
   std::vector<pid_t> groups_;
   std::vector<Member> members_;
+  int latest_signal_ = 0;
   bool freeze_;
   bool frozen_ = false;
 };

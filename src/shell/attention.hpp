@@ -5,6 +5,7 @@
 #include "shell/stop.hpp"
 
 #include <atomic>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -21,8 +22,13 @@ public:
   /// Makes this the thread that the process's signals wake.
   void take_signals();
 
+  bool takes_signals() const { return takes_signals_; }
+
   /// Throws each reason to stop once, so that the cleanups that follow can run.
   void attend();
+
+  /// Takes back something that `attend` threw where it could not be passed on.
+  void put_back(const std::exception_ptr& reason);
 
   /// While it lives, the thread throws `Expired` with its address at the given time, or once
   /// another thread has called `expire`.
@@ -41,6 +47,7 @@ public:
     Attention& attention_;
     std::optional<os::Clock::time_point> time_;
     std::atomic<bool> expired_ = false;
+    unsigned shields_;
     bool thrown_ = false;
   };
 
@@ -56,12 +63,19 @@ public:
     Attention& attention_;
   };
 
-  /// Forgets that the run was stopped, for a shell that goes on to run something else.
+  bool is_shielded() const { return shields_ > 0; }
+
+  /// Whether it has thrown a cancellation or an interrupt.
+  bool is_stopping() const { return is_stopping_; }
+
+  /// Forgets that, for a shell that goes on to run something else.
   void resume() { is_stopping_ = false; }
 
 private:
   void collect();
   void rest();
+  void look_again_if_pending();
+  void throw_expired_limit();
 
   std::atomic<int>& flag_;
   os::Waker waker_;
@@ -69,6 +83,7 @@ private:
   std::vector<Limit*> limits_;
   std::optional<Interrupted> interrupt_;
   bool cancelled_ = false;
+  os::Clock::time_point latest_signal_time_;
   unsigned interrupts_seen_;
   unsigned interrupts_waiting_ = 0;
   unsigned shields_ = 0;

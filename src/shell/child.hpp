@@ -8,7 +8,6 @@
 
 #include <array>
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -58,8 +57,11 @@ public:
   /// Ends it with all that it started, and reaps it: first the signal, and SIGKILL after a grace.
   void end();
 
-  /// Ends several at once, in the way that suits the exception that is unwinding, if any.
-  static void end_all(std::span<Child* const> children, const std::exception_ptr& reason);
+  /// Ends several at once. Unless it is 0, the signal is one that the shell got, and passes on.
+  static void end_all(std::span<Child* const> children, int signal);
+
+  /// Stops it for writing to a pipe whose reader has finished, and closes that pipe.
+  void cut_off(os::Descriptor read_end);
 
 private:
   std::optional<os::ExitStatus> reap(bool block);
@@ -82,9 +84,6 @@ pid_t start_detached(Shell& shell, const Command& command);
 /// Becomes the program, or throws.
 [[noreturn]] void replace_shell(Shell& shell, const Command& command);
 
-/// The failure of a program that ended so.
-Failure exit_failure(std::string_view name, os::ExitStatus status);
-
 /// The process groups that finished programs have left running. Where there is no terminal, each
 /// program in a scope that has one of these leads a group, so that even its orphans can be found.
 class StrayGroups {
@@ -93,6 +92,9 @@ public:
   explicit StrayGroups(std::shared_ptr<StrayGroups> outer = {}) : outer_(std::move(outer)) {}
 
   void add(pid_t group);
+
+  /// Whether it is the other, or is enclosed by it.
+  bool lies_within(const StrayGroups& other) const;
 
   /// Ends them: first SIGTERM, and SIGKILL after a grace.
   void end();

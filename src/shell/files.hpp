@@ -37,6 +37,12 @@ std::vector<std::string> glob(Shell& shell, std::string_view pattern);
 /// The scope's folder. It is a failure if that has no path.
 const std::string& working_path(Shell& shell);
 
+/// `~`. It is a failure if `HOME` is not set.
+std::string home_path(const Shell& shell);
+
+/// A new folder in the scope's temporary folder, that only this user may enter. Gives its path.
+std::string make_temporary_folder(Shell& shell);
+
 /// From the scope's folder, with `.` and `..` worked out by spelling alone.
 std::string absolute_path(Shell& shell, std::string_view path);
 

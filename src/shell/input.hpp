@@ -22,6 +22,8 @@ class Source;
 class Input {
 public:
   explicit Input(Shell& shell);
+  /// Reads something other than the scope's input.
+  Input(Shell& shell, std::shared_ptr<Source> source);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
@@ -29,6 +31,9 @@ public:
   /// For messages: a file's path, `the output of curl`, `the text after <<` or `standard input`.
   const std::string& name() const;
   bool is_terminal() const;
+
+  /// Whether a read would give bytes without waiting.
+  bool is_ready() const;
 
   /// The next bytes, which last until the next call; none at the end. Fed text comes whole, and
   /// without a copy.

@@ -1,9 +1,7 @@
-// Finds programs on a scope's PATH, and says what to do when one is not there.
+// Finds programs on a scope's PATH.
 #pragma once
 
-#include "program/builtin_signature.hpp"
 #include "shell/scope.hpp"
-#include "value/failure.hpp"
 
 #include <optional>
 #include <string>
@@ -18,9 +16,5 @@ std::optional<std::string> find_program(const Context& context, std::string_view
 
 /// The names of the files in the folders of PATH, sorted.
 std::vector<std::string> program_names(const Context& context);
-
-/// It suggests a near library name or program, or the leat spelling of another shell's builtin.
-Failure program_not_found(const Context& context, const program::BuiltinCatalog& builtins,
-                          std::string_view name);
 
 } // namespace leat::shell

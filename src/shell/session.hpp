@@ -28,6 +28,8 @@ struct Options {
   bool helper_stages = false;
   /// Units may end a statement with `&`, and may run on different threads.
   bool interactive = false;
+  /// If not, as in an engine, `exec` runs its program and then exits with that one's status.
+  bool owns_process = true;
 
   /// Reads `LEAT_OPTIMISE` and `LEAT_STAGES`.
   static Options from_environment();
@@ -99,10 +101,14 @@ public:
     return *static_cast<Part*>(slot.get());
   }
 
+  /// In the order of their making.
+  std::vector<SessionPart*> ending_parts();
+
 private:
   struct RunningUnit;
 
-  std::vector<SessionPart*> ending_parts();
+  Outcome run_checked(Shell& shell, RunningUnit& unit, std::vector<Value> inputs);
+  void forget_finished_fixings(std::uint64_t code, const check::Result& checked);
 
   const vm::BuiltinTable& builtins_;
   Options options_;
@@ -112,6 +118,8 @@ private:
   check::Environment environment_;
   std::map<std::string, Value, std::less<>> values_;
   std::map<std::uint64_t, RunningUnit*> running_;
+  /// The units whose doors have fixed something, for as long as a closure keeps them alive.
+  std::map<std::uint64_t, std::weak_ptr<const program::CheckedUnit>> fixing_units_;
   Modules modules_;
   std::mutex parts_mutex_;
   std::map<std::type_index, std::shared_ptr<void>> parts_;

@@ -68,6 +68,11 @@ public:
     Field saved_;
   };
 
+  using Variables = std::vector<std::pair<std::string, std::string>>;
+
+  /// Runs the body with these variables set, and then puts just those back.
+  Value with_variables(const Variables& variables, const Body& body);
+
   /// Runs the body on other streams. Its changes to the context last.
   Value with_streams(Streams streams, const Body& body);
 
@@ -85,6 +90,9 @@ public:
   Output& errors();
 
   void flush();
+
+  /// For a run that is already ending: what cannot be written is dropped.
+  void flush_quietly() noexcept { flush_quietly_from(0); }
 
   // Stopping.
 
@@ -116,6 +124,22 @@ public:
   /// Runs the body and then, however that ended, the cleanup.
   Value guard(const Body& body, const std::function<void()>& cleanup);
 
+  /// While one lives, the shell has work left to do, so `exec` may not take its process away.
+  class Obligation {
+  public:
+    explicit Obligation(Shell& shell) : shell_(shell) { ++shell_.obligations_; }
+
+    Obligation(const Obligation&) = delete;
+    Obligation& operator=(const Obligation&) = delete;
+
+    ~Obligation() { --shell_.obligations_; }
+
+  private:
+    Shell& shell_;
+  };
+
+  bool can_be_replaced() const;
+
   Attention& stopping() { return stopping_; }
 
   /// Of the builtin or pipeline that is running, but only under an audit.
@@ -140,9 +164,11 @@ public:
 
 private:
   struct EnvironmentBlock;
+  class StreamChange;
 
   Output& output_for(const std::shared_ptr<Sink>& sink);
-  void flush_quietly(std::size_t first_output) noexcept;
+  void flush_all_but(const Output* kept);
+  void flush_quietly_from(std::size_t first_output) noexcept;
 
   std::atomic<int> flag_ = 0;
   Session& session_;
@@ -154,6 +180,7 @@ private:
   std::unique_ptr<EnvironmentBlock> environment_block_;
   std::vector<Failure> recovered_;
   std::uint64_t context_changes_ = 0;
+  std::uint32_t obligations_ = 0;
   std::uint32_t line_ = 0;
   vm::Machine machine_;
 };

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -105,17 +106,23 @@ private:
   std::atomic<std::size_t> size_ = 0;
 };
 
-/// Output that is passed on later, or dropped. Beyond a few megabytes it waits in a file.
+/// Output that is passed on later, or dropped. Beyond a megabyte it waits in a file.
 class HeldSink final : public Sink {
 public:
   void append(std::string_view bytes, Shell* shell) override;
 
-  /// Gives all that it holds, a piece at a time, and is then empty.
-  void release(const std::function<void(std::string_view)>& take);
+  std::uint64_t size() const;
+
+  /// Gives a part of what it holds, a piece at a time. Others may append meanwhile.
+  void read(std::uint64_t from, std::uint64_t below,
+            const std::function<void(std::string_view)>& take) const;
 
 private:
-  std::mutex mutex_;
+  std::string piece_at(std::uint64_t from, std::size_t most) const;
+
+  mutable std::mutex mutex_;
   os::Descriptor spilled_;
+  std::uint64_t spilled_size_ = 0;
   std::string latest_;
 };
 

@@ -1,0 +1,364 @@
+#include "shell/pipeline/pipeline.hpp"
+
+#include "base/text.hpp"
+#include "os/signals.hpp"
+#include "shell/pipeline/monitor.hpp"
+#include "shell/pipeline/redirects.hpp"
+#include "shell/program_failures.hpp"
+#include "shell/session.hpp"
+#include "shell/shell.hpp"
+#include "shell/unwinding.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+namespace leat::shell {
+
+namespace {
+
+/// The last stage that is written in leat runs on the calling thread, and any others get threads.
+class Pipeline {
+public:
+  Pipeline(Shell& shell, std::vector<StageRequest> requests)
+      : shell_(shell), stages_(requests.size()), monitor_(stages_),
+        allowed_statuses_(shell.context().allowed_statuses) {
+    for (std::size_t position = 0; position < stages_.size(); ++position) {
+      Stage& stage = stages_[position];
+      stage.request = std::move(requests[position]);
+      if (stage.request.kind == program::StageKind::command && !stage.request.words.empty()) {
+        stage.handler = find_handler(shell.context(), stage.request.words.front());
+      }
+      if (stage.is_written_in_leat()) {
+        local_stage_ = &stage;
+      }
+    }
+  }
+
+  Value run() {
+    lay_streams();
+    std::optional<Shell::Obligation> to_finish;
+    if (stages_.size() > 1 || stages_[0].pending_file) {
+      to_finish.emplace(shell_);
+    }
+    Value result;
+    try {
+      result = stages_.size() == 1 && local_stage_ != nullptr ? run_lone_block() : run_stages();
+      confirm_outer_producers();
+    } catch (Failure& failure) {
+      failure.diagnostic.message += give_up_files();
+      throw;
+    } catch (const Exit& exit) {
+      exit.status == 0 ? commit_files() : static_cast<void>(give_up_files());
+      throw;
+    } catch (...) {
+      give_up_files();
+      throw;
+    }
+    commit_files();
+    return result;
+  }
+
+private:
+  void lay_streams() {
+    for (Stage& stage : stages_) {
+      stage.streams = shell_.scope().streams;
+    }
+    for (std::size_t reader = 1; reader < stages_.size(); ++reader) {
+      connect(reader);
+    }
+    for (Stage& stage : stages_) {
+      if (!stage.request.redirections.empty()) {
+        shell_.note_line(stage.request.location);
+        apply_redirects(shell_, stage);
+      }
+    }
+  }
+
+  void connect(std::size_t reader) {
+    Stage& producer = stages_[reader - 1];
+    os::Pipe pipe = open_pipe();
+    producer.edge = {.read_end = std::move(pipe.read_end),
+                     .sink = std::make_shared<DescriptorSink>(std::move(pipe.write_end), "a pipe")};
+    producer.streams.output = producer.edge.sink;
+    const std::vector<std::string>& words = producer.request.words;
+    const auto source = std::make_shared<Source>(
+        producer.edge.read_end.get(),
+        words.empty() ? "the piped input" : "the output of " + excerpt(words.front()));
+    source->confirm_end = [this, reader](Shell& reading_shell) {
+      monitor_.wait_for_stages(reading_shell, reader);
+      throw_leftmost_ending(reading_shell, reader);
+    };
+    stages_[reader].streams.input = source;
+  }
+
+  static Value call_block(Shell& shell, const Stage& stage) {
+    return shell.with_variables(stage.request.variables, [&] {
+      if (stage.handler) {
+        run_handler(shell, *stage.handler, stage.request.words);
+        return Value();
+      }
+      return shell.machine().apply(stage.request.block);
+    });
+  }
+
+  Value run_lone_block() {
+    const Stage& stage = stages_[0];
+    return shell_.with_streams(stage.streams, [&] { return call_block(shell_, stage); });
+  }
+
+  Value run_stages() {
+    shell_.flush();
+    Value result;
+    try {
+      start_programs();
+      const bool must_drain = monitor_.close_write_ends();
+      if (local_stage_ != nullptr) {
+        start_threads(must_drain);
+        result = run_local_stage();
+      }
+      monitor_.wait(shell_);
+    } catch (...) {
+      abandon(std::current_exception());
+      throw;
+    }
+    join_threads();
+    if (monitor_.trouble()) {
+      std::rethrow_exception(monitor_.trouble());
+    }
+    throw_if_interrupted();
+    throw_leftmost_ending(shell_, stages_.size());
+    return result;
+  }
+
+  void start_programs() {
+    for (Stage& stage : stages_) {
+      if (stage.is_written_in_leat()) {
+        continue;
+      }
+      try {
+        start_program(stage);
+      } catch (const Failure&) {
+        monitor_.stage_returned(stage, std::current_exception());
+      }
+    }
+  }
+
+  void start_program(Stage& stage) {
+    shell_.note_line(stage.request.location);
+    Command command{.words = std::move(stage.request.words),
+                    .descriptors = {stage.streams.input->descriptor(),
+                                    monitor_.descriptor_for(stage.streams.output),
+                                    monitor_.descriptor_for(stage.streams.errors), -1}};
+    shell_.with_variables(stage.request.variables, [&] {
+      stage.child.emplace(shell_, std::move(command));
+      return Value();
+    });
+    // A reader of a pipe, named or not, meets its end only once this process has let go too.
+    stage.streams = {};
+    if (stage.edge.sink) {
+      stage.edge.sink->close();
+    }
+  }
+
+  Scope scope_of(const Stage& stage) const {
+    Scope scope = shell_.scope();
+    scope.streams = stage.streams;
+    return scope;
+  }
+
+  void start_threads(bool must_drain) {
+    const auto blocks = std::ranges::count_if(stages_, &Stage::is_written_in_leat);
+    if (must_drain || blocks > 1 || local_stage_ != &stages_.back()) {
+      monitor_.start_thread();
+    }
+    for (Stage& stage : stages_) {
+      if (stage.is_written_in_leat() && &stage != local_stage_) {
+        share(stage.request.block);
+        threads_.emplace_back(&stage,
+                              start_thread_for([this, &stage, scope = scope_of(stage)]() mutable {
+                                run_on_own_thread(stage, std::move(scope));
+                              }));
+      }
+    }
+  }
+
+  void run_on_own_thread(Stage& stage, Scope scope) {
+    std::exception_ptr ending;
+    try {
+      const auto cancellation = std::make_shared<Cancellation>();
+      monitor_.set_stop(stage, [cancellation] { cancellation->cancel(); });
+      Shell shell(shell_.session(), std::move(scope), cancellation);
+      call_stage(shell, stage);
+      shell.flush();
+    } catch (...) {
+      ending = std::current_exception();
+    }
+    monitor_.stage_returned(stage, ending);
+  }
+
+  /// One stage of several, which may run in another process.
+  Value call_stage(Shell& shell, const Stage& stage) const {
+    shell.poll();
+    return call_block(shell, stage);
+  }
+
+  Value run_local_stage() {
+    Stage& stage = *local_stage_;
+    Attention::Limit limit(shell_.stopping());
+    monitor_.set_stop(stage, [&] { limit.expire(); });
+    const AtExit forget_limit([&] { monitor_.set_stop(stage, {}); });
+    Value result;
+    std::exception_ptr ending;
+    try {
+      result = shell_.with_scope(scope_of(stage), [&] { return call_stage(shell_, stage); });
+    } catch (const Expired& expired) {
+      if (expired.identity != &limit) {
+        throw;
+      }
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Cancelled&) {
+      throw;
+    } catch (...) {
+      ending = std::current_exception();
+    }
+    monitor_.stage_returned(stage, ending);
+    return &stage == &stages_.back() ? result : Value();
+  }
+
+  void abandon(const std::exception_ptr& reason) {
+    for (Stage& stage : stages_) {
+      const bool has_thread = std::ranges::count(threads_, &stage, &StageThread::stage) > 0;
+      if (!stage.child && !has_thread) {
+        monitor_.stage_returned(stage, nullptr);
+      }
+    }
+    monitor_.abandon(reason);
+    join_threads();
+  }
+
+  void join_threads() {
+    for (StageThread& entry : threads_) {
+      entry.thread.join();
+    }
+  }
+
+  /// A program that Ctrl-C ended has not failed, so nothing may catch that.
+  void throw_if_interrupted() {
+    for (Stage& stage : stages_) {
+      const auto status = stage.child ? stage.child->try_wait() : std::nullopt;
+      if (stage.ending || (status && status->status != 0)) {
+        shell_.attend();
+      }
+    }
+  }
+
+  void throw_leftmost_ending(Shell& shell, std::size_t end) {
+    for (Stage& stage : std::span(stages_).first(end)) {
+      try {
+        throw_ending(shell, stage);
+      } catch (const Failure& shared) {
+        // Several threads may throw one stage's failure, and each adds to its own copy.
+        Failure failure = shared;
+        if (failure.diagnostic.labels.empty()) {
+          failure.diagnostic.labels.push_back({.location = stage.request.location});
+        }
+        throw Failure(std::move(failure));
+      }
+    }
+  }
+
+  void throw_ending(Shell& shell, Stage& stage) {
+    const bool is_last = &stage == &stages_.back();
+    if (stage.was_cut_off || (!is_last && exception_as<OutputClosed>(stage.ending))) {
+      return;
+    }
+    if (stage.ending) {
+      std::rethrow_exception(stage.ending);
+    }
+    const auto status = stage.child ? stage.child->try_wait() : std::nullopt;
+    if (!status || status->status == 0 ||
+        std::ranges::count(allowed_statuses_, status->status) > 0) {
+      return;
+    }
+    if (is_last && status->status == 128 + SIGPIPE &&
+        os::has_hung_up(shell.scope().streams.output->descriptor())) {
+      throw OutputClosed{};
+    }
+    throw exit_failure(stage.child->words().front(), *status);
+  }
+
+  /// In `dump | { gzip > backup }` the file is as safe as in `dump | gzip > backup`.
+  void confirm_outer_producers() {
+    Source& input = *shell_.scope().streams.input;
+    const auto has_file = [](const Stage& stage) { return stage.pending_file.has_value(); };
+    if (input.confirm_end && std::ranges::any_of(stages_, has_file) &&
+        os::has_hung_up(input.descriptor())) {
+      input.confirm_end(shell_);
+    }
+  }
+
+  void commit_files() {
+    for (Stage& stage : stages_) {
+      if (stage.pending_file) {
+        stage.pending_file->commit(shell_);
+      }
+    }
+  }
+
+  std::string give_up_files() {
+    std::string note;
+    for (Stage& stage : stages_) {
+      if (stage.pending_file) {
+        note += stage.pending_file->give_up(shell_);
+      }
+    }
+    return note;
+  }
+
+  struct StageThread {
+    Stage* stage;
+    std::thread thread;
+  };
+
+  Shell& shell_;
+  std::vector<Stage> stages_;
+  Monitor monitor_;
+  std::vector<int> allowed_statuses_;
+  Stage* local_stage_ = nullptr;
+  std::vector<StageThread> threads_;
+};
+
+} // namespace
+
+Value run_pipeline(Shell& shell, std::vector<StageRequest> requests) {
+  return Pipeline(shell, std::move(requests)).run();
+}
+
+void run_command(Shell& shell, std::vector<std::string> words, program::StageKind kind) {
+  std::vector<StageRequest> requests;
+  requests.push_back({.kind = kind, .words = std::move(words)});
+  run_pipeline(shell, std::move(requests));
+}
+
+void hand_over(Shell& shell, std::vector<std::string> words) {
+  const Streams& streams = shell.scope().streams;
+  const bool is_handled = !words.empty() && find_handler(shell.context(), words.front());
+  if (shell.can_be_replaced() && !is_handled) {
+    replace_shell(shell, {.words = std::move(words),
+                          .descriptors = {streams.input->descriptor(), streams.output->descriptor(),
+                                          streams.errors->descriptor(), -1}});
+  }
+  try {
+    run_command(shell, std::move(words), program::StageKind::command);
+  } catch (const Failure& failure) {
+    if (failure.diagnostic.code != failures::program_failed.id) {
+      throw;
+    }
+    throw Exit{failure.status};
+  }
+  throw Exit{0};
+}
+
+} // namespace leat::shell

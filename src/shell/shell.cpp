@@ -1,0 +1,354 @@
+#include "shell/shell.hpp"
+
+#include "shell/child.hpp"
+#include "shell/jobs/job_control.hpp"
+#include "shell/outcome.hpp"
+#include "shell/session.hpp"
+#include "shell/unwinding.hpp"
+#include "value/compare.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace leat::shell {
+
+namespace {
+
+struct SavedScope final : vm::Context {
+  explicit SavedScope(Scope saved) : scope(std::move(saved)) {}
+
+  Scope scope;
+};
+
+os::Clock::time_point time_after(double seconds) {
+  constexpr double a_century = 3.2e9;
+  const std::chrono::duration<double> delay(std::clamp(seconds, 0.0, a_century));
+  return os::Clock::now() + std::chrono::ceil<os::Clock::duration>(delay);
+}
+
+/// Runs a cleanup while `first` unwinds, and throws whichever ending matters more.
+[[noreturn]] void clean_up_after(Shell& shell, const std::exception_ptr& first,
+                                 const std::function<void()>& cleanup) {
+  try {
+    cleanup();
+  } catch (const Failure& failure) {
+    report(shell, failure.diagnostic);
+    if (const auto exit = exception_as<Exit>(first); exit && exit->status == 0) {
+      throw Exit{failure.status};
+    }
+  } catch (...) {
+    if (!exception_as<Interrupted>(first) && !exception_as<Cancelled>(first)) {
+      throw;
+    }
+  }
+  std::rethrow_exception(first);
+}
+
+} // namespace
+
+struct Shell::EnvironmentBlock {
+  std::shared_ptr<const Overrides> overrides;
+  std::shared_ptr<const Folder> folder;
+  std::vector<std::string> entries;
+  std::vector<char*> pointers;
+};
+
+/// Lays other streams for as long as it lives.
+class Shell::StreamChange {
+public:
+  StreamChange(Shell& shell, Streams streams)
+      : shell_(shell), outer_streams_(std::exchange(shell.scope_.streams, std::move(streams))),
+        outer_output_(shell.output_), outer_count_(shell.outputs_.size()),
+        outer_context_(shell.current_context()), outer_changes_(shell.context_changes_) {
+    shell_.output_ = &shell_.output_for(shell_.scope_.streams.output);
+    shell_.set_current_context(nullptr);
+  }
+
+  StreamChange(const StreamChange&) = delete;
+  StreamChange& operator=(const StreamChange&) = delete;
+
+  ~StreamChange() {
+    shell_.flush_quietly_from(outer_count_);
+    shell_.outputs_.resize(outer_count_);
+    shell_.output_ = outer_output_;
+    shell_.scope_.streams = std::move(outer_streams_);
+    const bool is_unchanged = shell_.context_changes_ == outer_changes_;
+    shell_.set_current_context(is_unchanged ? outer_context_ : nullptr);
+  }
+
+  /// Two sinks may lead to one file, so only one of them at a time has bytes waiting.
+  Value run(const Body& body) const {
+    const bool moves = shell_.output_ != outer_output_;
+    if (moves && shell_.output_->capture() == nullptr) {
+      shell_.flush_all_but(shell_.output_);
+    }
+    Value result = body();
+    if (moves) {
+      shell_.output_->flush();
+    }
+    return result;
+  }
+
+private:
+  Shell& shell_;
+  Streams outer_streams_;
+  Output* outer_output_;
+  std::size_t outer_count_;
+  const vm::Context* outer_context_;
+  std::uint64_t outer_changes_;
+};
+
+Shell::Shell(Session& session, Scope scope, std::shared_ptr<Cancellation> cancellation)
+    : vm::Host(flag_), session_(session), scope_(std::move(scope)),
+      stopping_(flag_, std::move(cancellation)), machine_(*this) {
+  output_ = &output_for(scope_.streams.output);
+}
+
+Shell::~Shell() {
+  flush_quietly();
+}
+
+Shell& Shell::of(const vm::Call& call) {
+  auto& shell = static_cast<Shell&>(call.host());
+  if (shell.context().oversight.is_audited()) {
+    shell.note_line(call.location());
+  }
+  return shell;
+}
+
+void Shell::note_line(const Location& location) {
+  if (context().oversight.is_audited()) {
+    line_ = location.line();
+  }
+}
+
+Context& Shell::change_context() {
+  ++context_changes_;
+  set_current_context(nullptr);
+  return scope_.context;
+}
+
+Value Shell::with_variables(const Variables& variables, const Body& body) {
+  if (variables.empty()) {
+    return body();
+  }
+  const AtExit undo([&, outer = context().environment] {
+    auto restored = std::make_shared<Overrides>(*context().environment);
+    for (const auto& [name, value] : variables) {
+      restored->erase(name);
+      if (const auto before = outer->find(name); before != outer->end()) {
+        restored->insert(*before);
+      }
+    }
+    change_context().environment = std::move(restored);
+  });
+  for (const auto& [name, value] : variables) {
+    change_context().set_variable(name, value);
+  }
+  return body();
+}
+
+Value Shell::with_streams(Streams streams, const Body& body) {
+  const StreamChange change(*this, std::move(streams));
+  return change.run(body);
+}
+
+Value Shell::with_scope(Scope scope, const Body& body) {
+  const StreamChange change(*this, std::move(scope.streams));
+  const std::uint64_t changes = context_changes_;
+  const auto exchange = [&] {
+    std::swap(scope_.context, scope.context);
+    std::swap(scope_.job, scope.job);
+    std::swap(scope_.strays, scope.strays);
+    context_changes_ = changes;
+  };
+  exchange();
+  const AtExit undo(exchange);
+  return change.run(body);
+}
+
+std::string Shell::capture(const Body& body) {
+  const auto sink = std::make_shared<CaptureSink>();
+  const Obligation to_take_the_output(*this);
+  with_streams({.input = scope_.streams.input, .output = sink, .errors = scope_.streams.errors},
+               body);
+  return sink->take();
+}
+
+Output& Shell::output_for(const std::shared_ptr<Sink>& sink) {
+  for (const auto& output : outputs_ | std::views::reverse) {
+    if (output->sink() == sink) {
+      return *output;
+    }
+  }
+  return *outputs_.emplace_back(std::make_unique<Output>(*this, sink));
+}
+
+Output& Shell::errors() {
+  Output& errors = output_for(scope_.streams.errors);
+  flush_all_but(&errors);
+  return errors;
+}
+
+void Shell::flush() {
+  flush_all_but(nullptr);
+}
+
+void Shell::flush_all_but(const Output* kept) {
+  for (const auto& output : outputs_) {
+    if (output.get() != kept) {
+      output->flush();
+    }
+  }
+}
+
+void Shell::flush_quietly_from(std::size_t first_output) noexcept {
+  for (const auto& output : outputs_ | std::views::drop(first_output)) {
+    try {
+      output->flush();
+    } catch (...) {
+      stopping_.put_back(std::current_exception());
+    }
+  }
+}
+
+void Shell::attend() {
+  stopping_.attend();
+  if (scope_.job) {
+    scope_.job->checkpoint();
+  }
+}
+
+void Shell::wait(const os::Event& event) {
+  flush();
+  while (!event.wait()) {
+    attend();
+  }
+}
+
+void Shell::sleep(double seconds) {
+  flush();
+  const auto end = time_after(seconds).time_since_epoch();
+  const auto whole = std::chrono::floor<std::chrono::seconds>(end);
+  const timespec until{.tv_sec = whole.count(), .tv_nsec = (end - whole).count()};
+  while (::clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, nullptr) == EINTR) {
+    attend();
+  }
+}
+
+std::optional<Value> Shell::run_until(double seconds, const Body& body) {
+  const auto strays = std::make_shared<StrayGroups>(scope_.strays);
+  const AtExit undo(
+      [this, outer = std::exchange(scope_.strays, strays)] { scope_.strays = outer; });
+  const Obligation to_keep_time(*this);
+  const Attention::Limit limit(stopping_, time_after(seconds));
+  try {
+    poll();
+    return body();
+  } catch (const Expired& expired) {
+    strays->end();
+    if (expired.identity != &limit) {
+      throw;
+    }
+    return std::nullopt;
+  } catch (const Interrupted&) {
+    strays->end();
+    throw;
+  }
+}
+
+Value Shell::guard(const Body& body, const std::function<void()>& cleanup) {
+  const auto shielded_cleanup = [&] {
+    const Attention::Shield shield(stopping_);
+    cleanup();
+  };
+  Value result;
+  std::exception_ptr ending;
+  try {
+    const Obligation to_clean_up(*this);
+    result = body();
+  } catch (...) {
+    ending = std::current_exception();
+  }
+  if (ending) {
+    const Obligation to_go_on_unwinding(*this);
+    clean_up_after(*this, ending, shielded_cleanup);
+  }
+  shielded_cleanup();
+  poll();
+  return result;
+}
+
+bool Shell::can_be_replaced() const {
+  return obligations_ == 0 && stopping_.takes_signals() && !context().oversight.is_audited() &&
+         session_.options().owns_process && session_.ending_parts().empty();
+}
+
+vm::Checkpoint Shell::checkpoint() {
+  const CaptureSink* capture = output_->capture();
+  return {.position = capture != nullptr ? capture->size() + output_->buffer().size() : 0};
+}
+
+void Shell::rewind(vm::Checkpoint checkpoint) {
+  constexpr std::size_t most_remembered = 8;
+  if (recovered_.size() == most_remembered) {
+    recovered_.erase(recovered_.begin());
+  }
+  if (auto failure = exception_as<Failure>(std::current_exception())) {
+    recovered_.push_back(std::move(*failure));
+  }
+  if (CaptureSink* capture = output_->capture()) {
+    capture->truncate(checkpoint.position);
+    output_->buffer().resize(checkpoint.position - capture->size());
+  }
+}
+
+const Failure* Shell::recovered_failure(const Value& record) const {
+  const Value* line = record.find("line");
+  const Value* command = record.find("cmd");
+  if (line == nullptr || command == nullptr) {
+    return nullptr;
+  }
+  for (const Failure& failure : recovered_ | std::views::reverse) {
+    const Value known = vm::error_record(failure);
+    if (equal(known.field("line"), *line) && equal(known.field("cmd"), *command)) {
+      return &failure;
+    }
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const vm::Context> Shell::save_context() {
+  auto saved = std::make_shared<SavedScope>(scope_);
+  ++context_changes_;
+  set_current_context(saved.get());
+  return saved;
+}
+
+Value Shell::run_in_context(const vm::Context& context, const Body& clause) {
+  Scope scope = static_cast<const SavedScope&>(context).scope;
+  scope.job = scope_.job;
+  scope.strays = scope_.strays;
+  return with_scope(std::move(scope), [&] {
+    set_current_context(&context);
+    return clause();
+  });
+}
+
+char* const* Shell::environment_block() {
+  const Context& now = context();
+  if (!environment_block_ || environment_block_->overrides != now.environment ||
+      environment_block_->folder != now.folder) {
+    environment_block_ = std::make_unique<EnvironmentBlock>(EnvironmentBlock{
+        .overrides = now.environment, .folder = now.folder, .entries = now.variables()});
+    for (std::string& entry : environment_block_->entries) {
+      environment_block_->pointers.push_back(entry.data());
+    }
+    environment_block_->pointers.push_back(nullptr);
+  }
+  return environment_block_->pointers.data();
+}
+
+} // namespace leat::shell

@@ -1,0 +1,30 @@
+// Between values and the plain texts that programs take and give.
+#pragma once
+
+#include "value/value.hpp"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace leat::shell {
+
+/// Of a list of Strings.
+inline std::vector<std::string> texts_of(const Value& list) {
+  std::vector<std::string> texts;
+  texts.reserve(list.items().size());
+  for (const Value& item : list.items()) {
+    texts.emplace_back(item.as_text());
+  }
+  return texts;
+}
+
+/// Less one final LF or CRLF.
+inline std::string_view without_line_end(std::string_view text) {
+  if (text.ends_with('\n')) {
+    text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
+  }
+  return text;
+}
+
+} // namespace leat::shell
