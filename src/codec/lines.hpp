@@ -10,14 +10,6 @@
 
 namespace leat::codec {
 
-/// The text less one LF or CRLF at its end.
-inline std::string_view without_line_end(std::string_view text) {
-  if (text.ends_with('\n')) {
-    text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
-  }
-  return text;
-}
-
 /// Calls `take` with each text that `terminator` ends, as soon as it has come. The last needs none.
 /// Where the terminator is LF, a CR before it goes too.
 template <typename Take>

@@ -30,7 +30,7 @@ public:
 
   std::size_t read(std::span<char> into) override { return input_.read(into); }
 
-  bool is_ready() override { return input_.file().has_value(); }
+  bool is_ready() override { return input_.is_ready(); }
 
 private:
   shell::Input input_;

@@ -7,6 +7,7 @@
 #include "library/decoding.hpp"
 #include "library/library.hpp"
 #include "shell/shell.hpp"
+#include "shell/words.hpp"
 #include "value/list.hpp"
 
 #include <array>
@@ -26,7 +27,7 @@ Value from_string(vm::Call& call) {
 
 Value from_line(vm::Call& call) {
   const Value all = whole_input(call);
-  return Value::string(codec::without_line_end(all.as_text()));
+  return Value::string(shell::without_line_end(all.as_text()));
 }
 
 Value from_bytes(vm::Call& call) {
