@@ -1,9 +1,12 @@
 // Chooses the host that a command line asks for.
 #include "cli/check_command.hpp"
 #include "cli/explain_command.hpp"
+#include "cli/format_command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/run.hpp"
+#include "cli/schema_command.hpp"
 #include "library/library.hpp"
+#include "lsp/server.hpp"
 #include "os/descriptor.hpp"
 #include "repl/configuration.hpp"
 #include "repl/prompt.hpp"
@@ -41,6 +44,9 @@ int with_library(Arguments arguments) {
 constexpr auto subcommands = std::to_array<Subcommand>({
     {"check", with_shell<cli::run_check>},
     {"explain", cli::run_explain},
+    {"fmt", with_shell<cli::run_format>},
+    {"lsp", with_shell<lsp::serve>},
+    {"schema", with_shell<cli::run_schema>},
 });
 
 constexpr cli::Prompt prompt{

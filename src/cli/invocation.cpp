@@ -134,7 +134,7 @@ Usage:
   leat [FLAG...] [- ARG...]         the prompt on a terminal; otherwise run standard input
   leat check FILE...                report every error, and run nothing
   leat test [PATH...]               run the tests in *_test.leat files
-  leat fmt [FILE...]                lay scripts out in the standard way
+  leat fmt [--check] FILE...        lay scripts out in the standard way
   leat schema FILE                  print the JSON Schema that a script's doors admit
   leat help [NAME]                  describe the library
   leat explain [CODE]               describe an error code

@@ -15,7 +15,7 @@ bool Parser::at_declaration(std::string_view keyword, char after_name) const {
   if (!is_keyword(keyword, position_)) {
     return false;
   }
-  const std::size_t name = text_.find_first_not_of(" \t", position_ + keyword.size());
+  const std::size_t name = text_.find_first_not_of(" \t\r", position_ + keyword.size());
   const std::size_t length = leading_name(from(name)).size();
   return length > 0 && at(text_.find_first_not_of(" \t\r\n", name + length)) == after_name;
 }
@@ -24,7 +24,7 @@ void Parser::type_declaration() {
   const Mark start = mark();
   take(TokenKind::keyword, 4);
   skip_blanks();
-  take_leaf(Kind::label, TokenKind::type, leading_name(rest()).size());
+  take_leaf(Kind::label, TokenKind::type, name_here().size());
   skip_lines();
   const Span symbol = take(TokenKind::symbol, 1);
   need_operand(symbol, "a type");
@@ -61,7 +61,7 @@ void Parser::type() {
 void Parser::named_type() {
   const Mark start = mark();
   const std::string_view name = leading_dotted_name(rest());
-  if (name.empty()) {
+  if (name.empty() || name == "let") {
     fail_expecting("a type", type_forms);
   }
   take(TokenKind::type, name.size());

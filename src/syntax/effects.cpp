@@ -21,7 +21,7 @@ void Parser::effect_declaration() {
   const Mark start = mark();
   take(TokenKind::keyword, 6);
   skip_blanks();
-  take_leaf(Kind::label, TokenKind::type, leading_name(rest()).size());
+  take_leaf(Kind::label, TokenKind::type, name_here().size());
   skip_lines();
   const Nested nested(*this, Enclosure::braces);
   take(TokenKind::punctuation, 1);
@@ -42,7 +42,7 @@ bool Parser::next_member(bool first, std::string_view hint) {
 }
 
 void Parser::operation_name() {
-  const std::string_view name = leading_name(rest());
+  const std::string_view name = name_here();
   if (name.empty() || is_keyword("let", position_)) {
     fail_expecting("an operation's name or `}`", "an effect and its handler list only operations");
   }
@@ -58,7 +58,7 @@ void Parser::operation_name() {
 void Parser::operation() {
   const Mark start = mark();
   const bool is_control = is_keyword("ctl", position_) &&
-                          starts_name(at(text_.find_first_not_of(" \t", position_ + 3)));
+                          starts_name(at(text_.find_first_not_of(" \t\r", position_ + 3)));
   if (is_control) {
     take(TokenKind::keyword, 3);
     skip_blanks();
@@ -170,7 +170,7 @@ void Parser::handler_heading() {
 
 /// An expression, or statements in braces. Their node's span takes in the braces.
 void Parser::body() {
-  const std::size_t inside = text_.find_first_not_of(" \t", position_ + 1);
+  const std::size_t inside = text_.find_first_not_of(" \t\r", position_ + 1);
   if (peek() != '{' || at(inside) == '|') {
     expression();
     return;

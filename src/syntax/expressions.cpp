@@ -123,7 +123,7 @@ void Parser::operation_chain(int loosest, bool logic) {
 
 void Parser::unary() {
   const Mark start = mark();
-  const bool is_not = peek() == 'n' && leading_name(rest()) == "not";
+  const bool is_not = peek() == 'n' && name_here() == "not";
   if (peek() == '+' && starts_numeral(from(position_ + 1))) {
     take(TokenKind::symbol, 1);
     numeral(start, false);
@@ -157,7 +157,7 @@ void Parser::postfix() {
       finish(Kind::application, start);
     } else if (peek() == '.' && starts_name(peek(1))) {
       take(TokenKind::punctuation, 1);
-      take_leaf(Kind::label, TokenKind::label, leading_name(rest()).size());
+      take_leaf(Kind::label, TokenKind::label, name_here().size());
       finish(Kind::member, start);
     } else if (peek() == '[') {
       if (top().kind == Kind::variable && starts_name(at(start.begin))) {
@@ -189,7 +189,7 @@ void Parser::arguments() {
 }
 
 bool Parser::at_expression_atom() const {
-  return (starts_name(peek()) && leading_name(rest()) != "with") || starts_numeral(rest()) ||
+  return (starts_name(peek()) && name_here() != "with") || starts_numeral(rest()) ||
          (peek() == '-' && starts_numeral(from(position_ + 1))) || starts_splice(position_) ||
          std::string_view("'\"#`([{").contains(peek());
 }
@@ -215,14 +215,15 @@ void Parser::primary() {
   } else if (next == '`') {
     tag(Notation::expression);
   } else if (next == '!') {
-    fail_with_fix(errors::unexpected, ahead(1), "`!` runs a block; it does not negate", "not ");
+    fail_with_fix(errors::unexpected, ahead(1), "`!` runs a block; it does not negate", "not ",
+                  "write `not ok`");
   } else {
     fail_expecting("a value", "an expression holds names, numerals, quoted text and operators");
   }
 }
 
 void Parser::named_primary() {
-  const std::string_view name = leading_name(rest());
+  const std::string_view name = name_here();
   if (name == "true" || name == "false") {
     take_leaf(Kind::boolean, TokenKind::constant, name.size());
   } else if (name == "resume") {

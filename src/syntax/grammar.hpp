@@ -60,7 +60,17 @@ private:
   NodeId pop();
   /// Takes back the leaf that was made last.
   Node drop_leaf();
-  void leaf(Kind kind, Span span, std::string_view text = {}, bool marked = false);
+
+  Node& leaf(Kind kind, Span span, std::string_view text = {}, bool marked = false) {
+    stack_.emplace_back(tree_.nodes.size());
+    Node& node = tree_.nodes.items.emplace_back();
+    node.kind = kind;
+    node.marked = marked;
+    node.span = span;
+    node.text = text;
+    return node;
+  }
+
   void take_leaf(Kind kind, TokenKind token, std::size_t length);
   void omitted();
   void finish(Kind kind, Mark start, std::string_view text = {}, bool marked = false);
@@ -212,8 +222,7 @@ private:
   std::vector<NodeId> stack_;
   /// The assignments and redirects of the stages being read.
   std::vector<NodeId> decorations_;
-  /// For each node, the length of the longest path down from it.
-  std::vector<std::uint16_t> heights_;
+
   /// How much text recovery has read twice, which is bounded to keep parsing linear.
   std::size_t reread_ = 0;
   bool gave_up_ = false;

@@ -39,7 +39,7 @@ std::string_view enclosed_text(std::string_view line, std::size_t begin, char cl
 }
 
 std::string_view without_leading_blanks(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(std::min(text.find_first_not_of(" \t\r"), text.size()));
 }
 
 } // namespace
@@ -124,7 +124,7 @@ void Parser::refuse_foreign_redirect() const {
 
 void Parser::refuse_here_document() const {
   const bool spaced = is_blank(peek(2));
-  std::size_t begin = text_.find_first_not_of(" \t", position_ + (peek(2) == '-' ? 3 : 2));
+  std::size_t begin = text_.find_first_not_of(" \t\r", position_ + (peek(2) == '-' ? 3 : 2));
   const bool quoted = at(begin) == '\'' || at(begin) == '"';
   begin += quoted || at(begin) == '\\' ? 1 : 0;
   const std::string_view word = leading_name(from(begin));
@@ -137,7 +137,7 @@ void Parser::refuse_here_document() const {
   if (spaced && !is_marker) {
     return;
   }
-  constexpr std::uint32_t most_lines = 2000;
+  const std::uint32_t most_lines = spaced ? 200 : file_->line_count();
   const std::uint32_t first_line = file_->line_at(position_) + 1;
   std::uint32_t damage_end = 0;
   for (auto line = first_line;
@@ -159,7 +159,14 @@ void Parser::refuse_here_document() const {
 
 /// Looks at a stage's first word, which is a name.
 void Parser::refuse_foreign_command() const {
-  const std::string_view name = leading_name(rest());
+  static constexpr std::array<std::string_view, 10> suspects{
+      "for", "while", "until", "function", "else", "elsif", "with", "let", "type", "effect"};
+  const std::string_view name = name_here();
+  if (std::ranges::none_of(suspects, [&](std::string_view word) {
+        return word.size() == name.size() && looking_at(word);
+      })) {
+    return;
+  }
   const std::string_view after = without_leading_blanks(from(position_ + name.size()));
   const std::string_view second = leading_name(after);
   const std::string_view third = without_leading_blanks(after.substr(second.size()));

@@ -23,7 +23,6 @@ Parser::Parser(SourcePtr file, ParseOptions options, std::vector<Token>* tokens)
   const std::size_t likely_nodes = std::min(text_.size() / 3, std::size_t{1} << 20U);
   tree_.nodes.items.reserve(likely_nodes);
   tree_.child_ids.reserve(likely_nodes);
-  heights_.reserve(likely_nodes);
 }
 
 Tree Parser::run() {
@@ -45,8 +44,7 @@ Tree Parser::run() {
     tree_.top_statements.push_back(
         {first, stack_.back(), tree_.diagnostics.size() > errors_before});
   }
-  // The root adds a level to a statement that may already be as tall as the limit.
-  std::ranges::fill(heights_, 0);
+
   finish(Kind::statements, start);
   tree_.root = stack_.back();
   tree_.comments = std::move(comments_);
@@ -79,14 +77,8 @@ NodeId Parser::pop() {
 Node Parser::drop_leaf() {
   const Node node = tree_[pop()];
   tree_.nodes.items.pop_back();
-  heights_.pop_back();
-  return node;
-}
 
-void Parser::leaf(Kind kind, Span span, std::string_view text, bool marked) {
-  stack_.emplace_back(tree_.nodes.size());
-  tree_.nodes.items.push_back({.kind = kind, .marked = marked, .span = span, .text = text});
-  heights_.push_back(0);
+  return node;
 }
 
 void Parser::take_leaf(Kind kind, TokenKind token, std::size_t length) {
@@ -103,18 +95,18 @@ void Parser::finish(Kind kind, Mark start, std::string_view text, bool marked) {
   const auto child_count = static_cast<std::uint32_t>(count_since(start));
   std::uint16_t height = 0;
   for (std::size_t place = start.height; place < stack_.size(); ++place) {
-    height = std::max(height, heights_[stack_[place].index]);
+    height = std::max(height, tree_[stack_[place]].height);
     tree_.child_ids.push_back(stack_[place]);
   }
-  if (height == tallest_tree) {
+  if (height >= tallest_tree && kind != Kind::statements) {
     fail(errors::limit, top().span, "this chains more than 10,000 operators",
          "split it into several statements, or fold over a list");
   }
   stack_.resize(start.height);
-  leaf(kind, {start.begin, std::max(start.begin, token_end_)}, text, marked);
-  top().first_child = first_child;
-  top().child_count = child_count;
-  heights_.back() = height + 1;
+  Node& node = leaf(kind, {start.begin, std::max(start.begin, token_end_)}, text, marked);
+  node.height = height + 1;
+  node.first_child = first_child;
+  node.child_count = child_count;
 }
 
 void Parser::finish_at_child(Kind kind, Mark start) {

@@ -29,9 +29,9 @@ void Parser::pattern() {
 }
 
 void Parser::name_pattern() {
-  const std::string_view name = leading_name(rest());
-  if (const std::string_view after = leading_name(from(position_ + 1));
-      peek() == '$' && !after.empty()) {
+  const std::string_view name = name_here();
+  if (peek() == '$' && starts_name(peek(1))) {
+    const std::string_view after = leading_name(from(position_ + 1));
     fail_with_fix(errors::bad_pattern, ahead(1 + after.size()), "a name is bound without its `$`",
                   after);
   }
@@ -102,7 +102,11 @@ void Parser::bracket_pattern() {
       pattern();
       finish(Kind::entry, item);
     } else if (accept("...", TokenKind::symbol)) {
-      ends_word(position_) ? leaf(Kind::wildcard_pattern, ahead(0), "_") : name_pattern();
+      if (ends_word(position_)) {
+        leaf(Kind::wildcard_pattern, ahead(0), "_");
+      } else {
+        name_pattern();
+      }
       finish(Kind::rest_pattern, item);
     } else {
       pattern();
@@ -122,7 +126,7 @@ void Parser::parameters() {
   for (skip_blanks(); !accept("|"); skip_blanks()) {
     if (peek() == ',') {
       fail_with_fix(errors::bad_pattern, ahead(peek(1) == ' ' ? 2 : 1),
-                    "parameters are separated by spaces, as in `{ |a b| … }`", " ");
+                    "parameters are separated by spaces", " ", "write `{ |a b| … }`");
     }
     if (ends_word(position_) || peek() == '$') {
       fail_expecting("`|` after the parameters", "write `{ |a b| … }`, without `$` on the names",

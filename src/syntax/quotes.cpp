@@ -16,15 +16,6 @@
 namespace leat::syntax {
 namespace {
 
-std::string without_carriage_returns(std::string_view text) {
-  std::string result;
-  for (auto end = text.find("\r\n"); end != std::string_view::npos; end = text.find("\r\n")) {
-    result += text.substr(0, end);
-    text.remove_prefix(end + 1);
-  }
-  return result += text;
-}
-
 std::optional<std::int32_t> read_hexadecimal(std::string_view digits) {
   std::int32_t number = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, 16);
@@ -44,7 +35,7 @@ void Parser::single_quoted() {
   }
   const Span span = take(TokenKind::string, closer + 1 + marks - opener);
   const std::string_view text = text_.substr(opener + marks + 1, closer - opener - marks - 1);
-  leaf(Kind::text, span, text.contains('\r') ? keep(without_carriage_returns(text)) : text);
+  leaf(Kind::text, span, text.contains('\r') ? keep(with_plain_line_ends(text)) : text);
 }
 
 void Parser::double_quoted() {
@@ -63,7 +54,7 @@ void Parser::double_quoted() {
       const std::string_view run = slice(take(TokenKind::string, end - position_));
       differs = differs || peek() == '\\' || run.contains('\r');
       if (differs) {
-        decoded += without_carriage_returns(run);
+        decoded += with_plain_line_ends(run);
       }
       if (peek() != '\\') {
         break;

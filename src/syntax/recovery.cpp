@@ -117,9 +117,11 @@ std::uint32_t Parser::find_damage_end(const Checkpoint& start, SyntaxError& erro
   const bool at_top = context_.enclosure == Enclosure::file;
   const bool owns_line = at_top || first_on_line(*file_, line) == begin;
 
+  // A `let` that the statement ran into is the start of the next one.
+  const std::uint32_t reach = is_keyword("let", culprit) ? std::min(culprit, token_end_) : culprit;
   Skimmer skimmer(text_, begin);
   const auto at_line_end = [&] {
-    return skimmer.open().empty() && skimmer.position() >= culprit &&
+    return skimmer.open().empty() && skimmer.position() >= std::max(reach, begin + 1) &&
            (skimmer.at_end() || at(skimmer.position()) == '\n');
   };
   while (!at_line_end() && skimmer.step()) {
@@ -174,7 +176,7 @@ void Parser::point_at_misaligned_block(const Checkpoint& start, SyntaxError& err
 void Parser::rewind(const Checkpoint& start) {
   stack_.resize(start.mark.height);
   tree_.nodes.items.resize(start.nodes);
-  heights_.resize(start.nodes);
+
   tree_.child_ids.resize(start.child_ids);
   decorations_.resize(start.decorations);
   tree_.diagnostics.resize(start.diagnostics);

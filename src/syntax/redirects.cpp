@@ -25,7 +25,7 @@ std::string_view redirected_stream(std::string_view symbol) {
 } // namespace
 
 bool Parser::assignment() {
-  const std::string_view name = leading_name(rest());
+  const std::string_view name = name_here();
   if (name.empty() || peek(name.size()) != '=' || name.contains('-')) {
     return false;
   }

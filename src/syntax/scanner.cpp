@@ -67,7 +67,7 @@ std::size_t Scanner::continuation_at(std::size_t offset) const {
   return at(offset + feed) == '\n' ? feed + 1 : 0;
 }
 
-void Scanner::skip_space(bool across_lines) {
+void Scanner::skip_more_space(bool across_lines) {
   while (true) {
     const char next = peek();
     if (is_blank(next) || (next == '\n' && across_lines)) {
@@ -90,15 +90,7 @@ void Scanner::skip_space(bool across_lines) {
   }
 }
 
-void Scanner::skip_blanks() {
-  skip_space(context_.enclosure >= Enclosure::brackets);
-}
-
-void Scanner::skip_lines() {
-  skip_space(true);
-}
-
-std::uint32_t Scanner::next_significant() const {
+std::uint32_t Scanner::find_next_significant() const {
   std::uint32_t offset = position_;
   while (true) {
     if (is_space(at(offset)) || continuation_at(offset) > 0) {
@@ -111,24 +103,14 @@ std::uint32_t Scanner::next_significant() const {
   }
 }
 
-bool Scanner::ends_word(std::size_t offset) const {
+bool Scanner::ends_word_here(std::size_t offset) const {
   const char after = at(offset + 1);
   switch (at(offset)) {
-  case '\0':
-  case ' ':
-  case '\t':
-  case '\r':
-  case '\n':
-  case ';':
-  case '|':
-  case '<':
-  case '>':
-    return true;
   case '&':
     // Anywhere else it is text, as in a URL.
     return after == '\0' || is_space(after) || std::string_view("&>;})").contains(after);
   case '\\':
-    return continuation_at(offset) > 0 && is_space(at(offset + continuation_at(offset)));
+    return continuation_at(offset) > 0 && always_ends_word(at(offset + continuation_at(offset)));
   case '}':
     return context_.enclosure != Enclosure::file;
   case ')':
@@ -141,18 +123,6 @@ bool Scanner::ends_word(std::size_t offset) const {
   default:
     return false;
   }
-}
-
-bool Scanner::stands_alone(std::string_view spelling, std::size_t offset) const {
-  return from(offset).starts_with(spelling) && ends_word(offset + spelling.size());
-}
-
-bool Scanner::is_keyword(std::string_view keyword, std::size_t offset) const {
-  if (at(offset) != keyword.front() || !from(offset).starts_with(keyword)) {
-    return false;
-  }
-  const std::size_t end = offset + keyword.size();
-  return ends_word(end) || at(end) == '(' || at(end) == '{';
 }
 
 bool Scanner::opens_block(std::size_t offset) const {
@@ -194,9 +164,10 @@ void Scanner::fail(const ErrorCode& code, Span span, std::string_view message,
 }
 
 void Scanner::fail_with_fix(const ErrorCode& code, Span span, std::string_view message,
-                            std::string_view replacement) const {
+                            std::string_view replacement, std::string_view hint) const {
   SyntaxError error =
-      make_error(code, {file_, span}, message, fmt::format("write `{}`", excerpt(replacement)));
+      make_error(code, {file_, span}, message,
+                 hint.empty() ? fmt::format("write `{}`", excerpt(replacement)) : hint);
   error.diagnostic.fixes.push_back({std::string(replacement)});
   throw std::move(error);
 }

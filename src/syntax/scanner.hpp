@@ -6,6 +6,7 @@
 #include "syntax/spelling.hpp"
 #include "syntax/tokens.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -67,7 +68,19 @@ protected:
     return text_.substr(span.begin, span.end - span.begin);
   }
 
-  bool looking_at(std::string_view spelling) const { return rest().starts_with(spelling); }
+  bool has_at(std::size_t offset, std::string_view spelling) const {
+    return std::ranges::all_of(spelling, [&](char wanted) { return at(offset++) == wanted; });
+  }
+
+  bool looking_at(std::string_view spelling) const { return has_at(position_, spelling); }
+
+  /// The name at the cursor, which several rules look at before one takes it.
+  std::string_view name_here() const {
+    if (last_name_.data() != text_.data() + position_) {
+      last_name_ = {text_.data() + position_, leading_name(rest()).size()};
+    }
+    return last_name_;
+  }
 
   Span ahead(std::size_t length) const {
     return {position_, position_ + static_cast<std::uint32_t>(length)};
@@ -94,15 +107,28 @@ protected:
   void rename_token(std::uint32_t offset, TokenKind kind);
 
   /// Skips blanks and a comment, and line ends too directly inside brackets or parentheses.
-  void skip_blanks();
-  void skip_lines();
+  void skip_blanks() { skip_space(context_.enclosure >= Enclosure::brackets); }
+
+  void skip_lines() { skip_space(true); }
 
   /// Where `skip_lines` would stop.
-  std::uint32_t next_significant() const;
+  std::uint32_t next_significant() const {
+    return may_start_space(peek()) ? find_next_significant() : position_;
+  }
 
-  bool ends_word(std::size_t offset) const;
-  bool stands_alone(std::string_view spelling, std::size_t offset) const;
-  bool is_keyword(std::string_view keyword, std::size_t offset) const;
+  bool ends_word(std::size_t offset) const {
+    return always_ends_word(at(offset)) || (may_end_word(at(offset)) && ends_word_here(offset));
+  }
+
+  bool stands_alone(std::string_view spelling, std::size_t offset) const {
+    return has_at(offset, spelling) && ends_word(offset + spelling.size());
+  }
+
+  bool is_keyword(std::string_view keyword, std::size_t offset) const {
+    const std::size_t end = offset + keyword.size();
+    return has_at(offset, keyword) && (ends_word(end) || at(end) == '(' || at(end) == '{');
+  }
+
   bool opens_block(std::size_t offset) const;
 
   /// Takes the keyword, even from a later line.
@@ -123,9 +149,9 @@ protected:
   [[noreturn]] void fail(const ErrorCode& code, Span span, std::string_view message,
                          std::string_view hint) const;
 
-  /// Also offers `replacement` as a fix, and shows it in the hint.
+  /// Also offers `replacement` as a fix, and shows it unless a hint is given.
   [[noreturn]] void fail_with_fix(const ErrorCode& code, Span span, std::string_view message,
-                                  std::string_view replacement) const;
+                                  std::string_view replacement, std::string_view hint = {}) const;
 
   /// Blames what comes next, or the open bracket if the text has run out.
   [[noreturn]] void fail_expecting(std::string_view wanted, std::string_view hint,
@@ -171,9 +197,24 @@ protected:
   std::vector<Token>* tokens_;
 
 private:
-  void skip_space(bool across_lines);
+  static constexpr ByteSet may_start_space{" \t\r\n#\\"};
+  static constexpr ByteSet always_ends_word{" \t\r\n;|<>", ByteSet::with_end};
+  static constexpr ByteSet may_end_word{"&\\})],:"};
+
+  void skip_space(bool across_lines) {
+    position_ += peek() == ' ' ? 1 : 0;
+    if (may_start_space(peek())) {
+      skip_more_space(across_lines);
+    }
+  }
+
+  void skip_more_space(bool across_lines);
+  std::uint32_t find_next_significant() const;
+  bool ends_word_here(std::size_t offset) const;
   bool starts_comment(std::size_t offset) const;
   std::uint32_t line_end(std::size_t offset) const;
+
+  mutable std::string_view last_name_;
 };
 
 } // namespace leat::syntax

@@ -14,6 +14,8 @@ constexpr std::string_view condition_forms =
     "a condition is one Bool: `$[a > b && c]`, `is-file $path`, `($xs | is-empty)` or "
     "`succeeds { command }`";
 
+constexpr std::string_view block_form = "write `{ echo hi }`; without the space, braces are text";
+
 bool is_comparison(std::string_view word) {
   constexpr std::array signs{"==",  "!=",  "=",   "-eq", "-ne", "-lt",
                              "-le", "-gt", "-ge", "and", "or"};
@@ -27,7 +29,7 @@ void Parser::refuse_foreign_head(Mark start, bool alone) {
   const Span span = top().span;
   const std::string_view written = slice(span);
   const bool bare = top().kind == Kind::word || (top().kind == Kind::text && top().marked);
-  if (!bare) {
+  if (!bare || (starts_name(written.front()) && !written.contains('='))) {
     return;
   }
   if (written == "{}" || written.starts_with("{\"") ||
@@ -38,7 +40,7 @@ void Parser::refuse_foreign_head(Mark start, bool alone) {
   switch (written.front()) {
   case '{':
     fail_with_fix(errors::missing_block, {start.begin, start.begin + 1},
-                  "a block needs a space after its `{`", "{ ");
+                  "a block needs a space after its `{`", "{ ", block_form);
   case '}':
   case ']':
   case ')':
@@ -89,7 +91,8 @@ void Parser::refuse_tight_block(std::string_view head) const {
                              opens_block(position_ + word.size() + 1) && head == "if")) {
     return;
   }
-  fail_with_fix(errors::missing_block, ahead(1), "a block needs a space after its `{`", "{ ");
+  fail_with_fix(errors::missing_block, ahead(1), "a block needs a space after its `{`", "{ ",
+                block_form);
 }
 
 /// `$n > 1` would write a file named 1, and `if $a == $b` would apply `$a`.
@@ -157,7 +160,7 @@ void Parser::refuse_trailing_text() const {
 }
 
 void Parser::refuse_operator(std::string_view closer) const {
-  const std::string_view name = leading_name(rest());
+  const std::string_view name = name_here();
   if (name == "and" || name == "or") {
     fail_with_fix(errors::unexpected, ahead(name.size()), fmt::format("leat has no `{}`", name),
                   name == "and" ? "&&" : "||");

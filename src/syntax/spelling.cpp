@@ -30,6 +30,15 @@ std::size_t raw_quote_marks(std::string_view text) {
   return marks != std::string_view::npos && text[marks] == '\'' ? marks : 0;
 }
 
+std::string with_plain_line_ends(std::string_view text) {
+  std::string result;
+  for (auto end = text.find("\r\n"); end != std::string_view::npos; end = text.find("\r\n")) {
+    result += text.substr(0, end);
+    text.remove_prefix(end + 1);
+  }
+  return result += text;
+}
+
 Kind bare_word_kind(std::string_view word) {
   const std::string_view digits = word.substr(word.starts_with('-') ? 1 : 0);
   if (digits.empty() || !is_digit(digits.front())) {

@@ -56,7 +56,7 @@ void Parser::binding() {
   const bool space_before = is_space(at(position_ - 1));
   if (!space_before || !(is_space(peek(1)) || peek(1) == '\0')) {
     fail_with_fix(errors::foreign_assignment, {token_end_, position_ + (peek(1) == ' ' ? 2 : 1)},
-                  "the `=` of a `let` needs a space on each side", " = ");
+                  "the `=` of a `let` needs a space on each side", " = ", "write `let x = 1`");
   }
   need_operand(take(TokenKind::symbol, 1), "a value");
   chain();
@@ -78,8 +78,8 @@ void Parser::chain() {
   pipeline();
   while (true) {
     const std::uint32_t next = next_significant();
-    const bool both = from(next).starts_with("&&");
-    const bool either = from(next).starts_with("||");
+    const bool both = has_at(next, "&&");
+    const bool either = has_at(next, "||");
     if (!both && !either && !stands_alone("?", next)) {
       return;
     }
@@ -97,7 +97,9 @@ void Parser::pipeline() {
   for (auto next = next_significant(); at(next) == '|' && at(next + 1) != '|';
        next = next_significant()) {
     skip_lines();
-    refuse_foreign_redirect();
+    if (peek(1) == '&') {
+      refuse_foreign_redirect();
+    }
     need_operand(take(TokenKind::symbol, 1), "another stage");
     stage();
   }
@@ -146,7 +148,7 @@ void Parser::stage(LoneWord lone_word) {
 }
 
 void Parser::stage_body(LoneWord lone_word, std::size_t first_decoration) {
-  const std::string_view name = leading_name(rest());
+  const std::string_view name = name_here();
   const bool keyword = !name.empty() && is_keyword(name, position_);
   if (keyword && name == "if") {
     conditional();
@@ -172,8 +174,9 @@ void Parser::stage_body(LoneWord lone_word, std::size_t first_decoration) {
 
 /// Whether an expression starts here among words: `f(…)`, `a.b(…)` or `param`.
 bool Parser::at_call_form() const {
-  const std::string_view name = leading_dotted_name(rest());
-  return !name.empty() && (peek(name.size()) == '(' || stands_alone("param", position_));
+  const std::size_t length = name_here().size();
+  const char after = peek(peek(length) == '.' ? leading_dotted_name(rest()).size() : length);
+  return length > 0 && (after == '(' || stands_alone("param", position_));
 }
 
 void Parser::call(LoneWord lone_word, std::size_t first_decoration) {

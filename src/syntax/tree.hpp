@@ -175,6 +175,8 @@ struct Node {
   Kind kind = Kind::error;
   /// One bit whose meaning each kind gives.
   bool marked = false;
+  /// The length of the longest path down from it.
+  std::uint16_t height = 0;
   Span span;
   /// Points into the source file or the tree's own store.
   std::string_view text;

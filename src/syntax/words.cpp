@@ -3,21 +3,12 @@
 #include "syntax/skimmer.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace leat::syntax {
 namespace {
 
-/// The bytes that are text wherever they stand inside a bare word.
-constexpr std::array<bool, 256> always_plain = [] {
-  std::array<bool, 256> plain{};
-  plain.fill(true);
-  plain[0] = false;
-  for (const char special : std::string_view(" \t\r\n;|<>&\\{}()[],:'\"#$!*`")) {
-    plain[static_cast<unsigned char>(special)] = false;
-  }
-  return plain;
-}();
+/// Every other byte is text wherever it stands inside a bare word.
+constexpr ByteSet may_be_special(" \t\r\n;|<>&\\{}()[],:'\"#$!*`", ByteSet::with_end);
 
 /// Drops each backslash, and a line end after one.
 std::string remove_backslashes(std::string_view written) {
@@ -82,7 +73,7 @@ void Parser::atom() {
   } else if (opens_block(position_)) {
     block();
   } else {
-    if (const std::string_view name = leading_dotted_name(rest()); peek(name.size()) == '(') {
+    if (starts_name(peek()) && at_call_form() && !stands_alone("param", position_)) {
       refuse_call_form();
     }
     word();
@@ -204,7 +195,7 @@ bool Parser::bare_text(WordState& state) {
   bool escaped = false;
   bool more = false;
   for (;; ++end) {
-    while (always_plain[static_cast<unsigned char>(at(end))]) {
+    while (!may_be_special(at(end))) {
       ++end;
     }
     const char next = at(end);
