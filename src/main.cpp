@@ -7,9 +7,11 @@
 #include "cli/schema_command.hpp"
 #include "library/library.hpp"
 #include "lsp/server.hpp"
+#include "mcp/server.hpp"
 #include "os/descriptor.hpp"
 #include "repl/configuration.hpp"
 #include "repl/prompt.hpp"
+#include "shell/remote/engine.hpp"
 #include "shell/shell.hpp"
 
 #include <unistd.h>
@@ -42,10 +44,12 @@ int with_library(Arguments arguments) {
 }
 
 constexpr auto subcommands = std::to_array<Subcommand>({
+    {"--engine", with_library<shell::remote::serve_engine>},
     {"check", with_shell<cli::run_check>},
     {"explain", cli::run_explain},
     {"fmt", with_shell<cli::run_format>},
     {"lsp", with_shell<lsp::serve>},
+    {"mcp", with_library<mcp::serve>},
     {"schema", with_shell<cli::run_schema>},
 });
 

@@ -36,12 +36,16 @@ void read_item(Reader& reader, Type& item) {
 template <typename Type>
 struct Fields;
 
+constexpr std::string_view unqualified(std::string_view name) {
+  return name.substr(name.rfind(':') + 1);
+}
+
 /// A row of the tables of structs. The structured binding stops compiling when the struct gains
 /// or loses a field, so no field can be left off the wire.
 #define LEAT_WIRE_STRUCT(Type, ...)                                                                \
   template <>                                                                                      \
   struct Fields<Type> {                                                                            \
-    static constexpr std::string_view name = #Type;                                                \
+    static constexpr std::string_view type_name = unqualified(#Type);                              \
     static auto of(auto& whole) {                                                                  \
       auto& [__VA_ARGS__] = whole;                                                                 \
       return std::tie(__VA_ARGS__);                                                                \
@@ -52,12 +56,12 @@ struct Fields;
   template <>                                                                                      \
   struct Fields<Type> {                                                                            \
     static_assert(std::is_empty_v<Type>);                                                          \
-    static constexpr std::string_view name = #Type;                                                \
+    static constexpr std::string_view type_name = unqualified(#Type);                              \
     static std::tuple<> of(const Type&) { return {}; }                                             \
   }
 
 template <typename Type>
-concept WireStruct = requires { Fields<Type>::name; };
+concept WireStruct = requires { Fields<Type>::type_name; };
 
 /// A list of the fields, in order.
 template <WireStruct Type>
@@ -246,7 +250,7 @@ private:
   static void write_alternative(Writer& writer, const Type& alternative) {
     if constexpr (WireStruct<Type>) {
       writer.open_list();
-      writer.text(Fields<Type>::name);
+      writer.text(Fields<Type>::type_name);
       Form<Type>::write_fields(writer, alternative);
       writer.close_list();
     } else {
@@ -257,8 +261,10 @@ private:
   template <typename Type>
   static bool read_struct(std::string_view name, Reader& fields, Variant& variant) {
     if constexpr (WireStruct<Type>) {
-      if (name == Fields<Type>::name) {
-        Form<Type>::read_fields(fields, variant.template emplace<Type>());
+      if (name == Fields<Type>::type_name) {
+        Type alternative{};
+        Form<Type>::read_fields(fields, alternative);
+        variant = std::move(alternative);
         return true;
       }
     }

@@ -5,6 +5,7 @@
 #include "shell/pipeline/monitor.hpp"
 #include "shell/pipeline/redirects.hpp"
 #include "shell/program_failures.hpp"
+#include "shell/remote/helper.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
 #include "shell/unwinding.hpp"
@@ -200,7 +201,17 @@ private:
   /// One stage of several, which may run in another process.
   Value call_stage(Shell& shell, const Stage& stage) const {
     shell.poll();
-    return call_block(shell, stage);
+    std::optional<Value> value;
+    // Only a process can be stopped with its job.
+    const bool wants_helper =
+        shell.session().options().helper_stages || (shell.scope().job && &stage != &stages_.back());
+    if (wants_helper && !stage.handler) {
+      shell.with_variables(stage.request.variables, [&] {
+        value = remote::run_in_helper(shell, stage.request.block);
+        return Value();
+      });
+    }
+    return value ? std::move(*value) : call_block(shell, stage);
   }
 
   Value run_local_stage() {

@@ -1,0 +1,90 @@
+#include "shell/workers/task.hpp"
+
+#include "shell/child.hpp"
+#include "shell/pipeline/monitor.hpp"
+#include "shell/session.hpp"
+#include "shell/shell.hpp"
+#include "shell/workers/worker_table.hpp"
+
+#include <utility>
+
+namespace leat::shell {
+
+Task::Task(Session& session, Scope scope)
+    : session_(session), scope_(std::move(scope)),
+      strays_(std::make_shared<StrayGroups>(scope_.strays)) {
+  scope_.strays = strays_;
+}
+
+std::thread Task::start(std::function<Value(Shell&)> body, std::function<void()> on_end) {
+  return start_thread_for([this, body = std::move(body), on_end = std::move(on_end)]() mutable {
+    run(std::exchange(body, {}));
+    on_end();
+  });
+}
+
+void Task::run(const std::function<Value(Shell&)>& body) {
+  Shell shell(session_, std::move(scope_), cancellation_);
+  try {
+    value_ = body(shell);
+    shell.flush();
+  } catch (const Cancelled&) {
+    was_cancelled_ = true;
+    stopped_by_ = std::current_exception();
+  } catch (const Interrupted&) {
+    was_cancelled_ = true;
+    stopped_by_ = std::current_exception();
+  } catch (...) {
+    stopped_by_ = std::current_exception();
+  }
+  share(value_);
+  if (was_cancelled_) {
+    outcome_of(shell, [&] {
+      end_leftovers(shell, *strays_);
+      return Value();
+    });
+  }
+}
+
+Value Task::result() const {
+  if (!stopped_by_) {
+    return value_;
+  }
+  try {
+    std::rethrow_exception(stopped_by_);
+  } catch (const Failure& failure) {
+    // Each thread that waits gets a copy, since the machine fills in what a failure lacks.
+    throw Failure(failure);
+  }
+}
+
+void stop_tasks(Shell& shell, std::span<Task* const> tasks) {
+  for (const Task* task : tasks) {
+    task->cancellation().cancel();
+  }
+  std::exception_ptr own_reason;
+  for (const Task* waited : tasks) {
+    while (!waited->settled().wait()) {
+      try {
+        shell.attend();
+      } catch (const Interrupted& interrupt) {
+        own_reason = std::current_exception();
+        for (const Task* task : tasks) {
+          task->cancellation().interrupt(interrupt);
+        }
+      } catch (...) {
+        own_reason = std::current_exception();
+      }
+    }
+  }
+  if (own_reason) {
+    std::rethrow_exception(own_reason);
+  }
+}
+
+void end_leftovers(Shell& shell, StrayGroups& strays) {
+  shell.session().part<WorkerTable>().cancel_within(shell, strays);
+  strays.end();
+}
+
+} // namespace leat::shell

@@ -1,0 +1,158 @@
+#include "wire/code_validation.hpp"
+
+#include "wire/node_validation.hpp"
+#include "wire/validation.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace leat::wire {
+namespace {
+
+/// Source nests 1,000 deep, and each level of it makes a few nodes.
+constexpr std::size_t deepest_code = 8000;
+
+/// Walks each function as the compiler will, with the bindings that are in scope at each node.
+class ScopeWalk {
+public:
+  explicit ScopeWalk(const program::Program& program)
+      : program_(program), visited_(program.nodes.size()), in_scope_(program.binding_count),
+        named_function_(program.binding_count) {
+    for (const program::Function& function : program.functions) {
+      if (function.self) {
+        require(named_function_[index_of(function.self)] == nullptr, "two functions with one name");
+        named_function_[function.self.index] = &function;
+      }
+    }
+  }
+
+  void walk_function(const program::Function& function) {
+    frame_ = &function;
+    for (const program::BindingId binding : function.captures) {
+      bind(binding);
+    }
+    walk_body(function);
+    unbind_to(0);
+  }
+
+private:
+  std::size_t index_of(program::BindingId binding) const {
+    require(binding.index < program_.binding_count, "an id that names nothing");
+    return binding.index;
+  }
+
+  void bind(program::BindingId binding) {
+    require(!in_scope_[index_of(binding)], "a name that is bound twice");
+    in_scope_[binding.index] = true;
+    bound_.push_back(binding);
+  }
+
+  void unbind_to(std::size_t count) {
+    while (bound_.size() > count) {
+      in_scope_[bound_.back().index] = false;
+      bound_.pop_back();
+    }
+  }
+
+  void read(program::BindingId binding) const {
+    const program::Function* named = named_function_[index_of(binding)];
+    const bool is_at_hand = named != nullptr && !named->inlined &&
+                            (named->captures.empty() || named->captures == frame_->captures);
+    require(in_scope_[binding.index] || is_at_hand, "code that reads a name outside its scope");
+  }
+
+  void walk_body(const program::Function& function) {
+    const std::size_t outer = bound_.size();
+    for (const program::BindingId binding : function.parameters) {
+      bind(binding);
+    }
+    walk(function.body);
+    unbind_to(outer);
+  }
+
+  void walk_with(program::BindingId binding, program::NodeId id) {
+    const std::size_t outer = bound_.size();
+    if (binding) {
+      bind(binding);
+    }
+    walk(id);
+    unbind_to(outer);
+  }
+
+  /// Which operands see the node's own binding.
+  static bool sees_binding(program::Op op, std::size_t position, std::size_t count) {
+    using enum program::Op;
+    return (op == match_tag && position > 0 && position % 2 == 0) ||
+           ((op == recover || op == lookup) && position == 1) ||
+           (op == handle && position + 1 == count);
+  }
+
+  void walk(program::NodeId id) {
+    const program::Node& node = row_at(program_.nodes, id);
+    require(!visited_[id.index], "code that is not a tree");
+    require(++depth_ <= deepest_code, "code that is nested too deeply");
+    visited_[id.index] = true;
+    const std::span<const program::NodeId> operands = program_.operands(id);
+    const program::BindingId binding(node.datum);
+    const std::size_t outer = bound_.size();
+    if (node.op == program::Op::read) {
+      read(binding);
+    } else if (node.op == program::Op::closure) {
+      walk_closure(program_.functions[program::FunctionId(node.datum)]);
+    } else if (node.op == program::Op::bind_group) {
+      for (const program::NodeId member : operands) {
+        bind(program_.functions[program::FunctionId(program_.nodes[member].datum)].self);
+      }
+    }
+    for (std::size_t at = 0; at < operands.size(); ++at) {
+      if (sees_binding(node.op, at, operands.size())) {
+        walk_with(binding, operands[at]);
+      } else {
+        walk(operands[at]);
+      }
+    }
+    if (node.op == program::Op::bind) {
+      bind(binding);
+    } else if (node.op != program::Op::bind_group) {
+      unbind_to(outer);
+    }
+    --depth_;
+  }
+
+  void walk_closure(const program::Function& function) {
+    if (function.inlined) {
+      walk_body(function);
+      return;
+    }
+    for (const program::BindingId binding : function.captures) {
+      read(binding);
+    }
+  }
+
+  const program::Program& program_;
+  const program::Function* frame_ = nullptr;
+  std::vector<bool> visited_;
+  std::vector<bool> in_scope_;
+  std::vector<const program::Function*> named_function_;
+  std::vector<program::BindingId> bound_;
+  std::size_t depth_ = 0;
+};
+
+} // namespace
+
+void validate_code(const program::Program& program, const program::BuiltinCatalog& builtins) {
+  validate_nodes(program, builtins);
+  const program::Function& entry = row_at(program.functions, program.entry);
+  require(!entry.inlined && entry.captures.empty(), "an entry function that is none");
+  ScopeWalk walk(program);
+  for (const program::Function& function : program.functions) {
+    require(&function == &entry || !function.parameters.empty(), "a function without parameters");
+    if (!function.inlined) {
+      walk.walk_function(function);
+    }
+  }
+}
+
+} // namespace leat::wire

@@ -1,0 +1,224 @@
+// The tables of every struct and enum that crosses the wire, from the leaves up.
+#include "wire/message.hpp"
+
+#include "wire/form.hpp"
+#include "wire/node_layout.hpp"
+
+namespace leat::wire {
+
+template <>
+bool is_enumerator(program::Op candidate) {
+  layout_of(candidate);
+  return true;
+}
+
+template <>
+bool is_enumerator(program::Ground candidate) {
+  using enum program::Ground;
+  switch (candidate) {
+  case unknown:
+  case boolean:
+  case integer:
+  case floating:
+  case string:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(program::Need candidate) {
+  using enum program::Need;
+  switch (candidate) {
+  case variable:
+  case unit:
+  case boolean:
+  case integer:
+  case floating:
+  case string:
+  case bytes:
+  case list:
+  case record:
+  case map:
+  case variant:
+  case block:
+  case handle:
+  case capability:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(program::Redirect candidate) {
+  using enum program::Redirect;
+  switch (candidate) {
+  case input_file:
+  case input_text:
+  case replace_output:
+  case append_output:
+  case truncate_output:
+  case truncate_errors:
+  case append_errors:
+  case errors_to_output:
+  case output_to_errors:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(program::StageKind candidate) {
+  using enum program::StageKind;
+  switch (candidate) {
+  case command:
+  case program:
+  case block:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(types::Form candidate) {
+  part_count(candidate);
+  return true;
+}
+
+template <>
+bool is_enumerator(codec::Ordered candidate) {
+  switch (candidate) {
+  case codec::Ordered::numbers:
+  case codec::Ordered::text:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(Severity candidate) {
+  switch (candidate) {
+  case Severity::error:
+  case Severity::warning:
+    return true;
+  }
+  return false;
+}
+
+template <>
+bool is_enumerator(Topic candidate) {
+  switch (candidate) {
+  case Topic::end_of_input:
+  case Topic::pins:
+  case Topic::transcript:
+  case Topic::agents:
+    return true;
+  }
+  return false;
+}
+
+// Types and code.
+LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed);
+LEAT_WIRE_STRUCT(types::SchemeNode, form, kind, weak, label, parts);
+LEAT_WIRE_STRUCT(types::BoundResult, output, type);
+LEAT_WIRE_STRUCT(types::Scheme, nodes, bound_results);
+LEAT_WIRE_STRUCT(program::SiteField, name, shape, optional, use);
+LEAT_WIRE_STRUCT(program::Shape, need, kind, variable, fixed_by_first, unobserved, inner, parameter,
+                 fields, effect, use);
+LEAT_WIRE_STRUCT(program::Site, shapes, root);
+LEAT_WIRE_STRUCT(program::StagePlan, kind, variables, redirects);
+LEAT_WIRE_STRUCT(program::PipelinePlan, stages);
+LEAT_WIRE_STRUCT(program::Node, op, ground, last_use, datum, steps, site, first_operand,
+                 operand_count);
+LEAT_WIRE_STRUCT(program::Function, parameters, body, self, captures, inlined);
+LEAT_WIRE_STRUCT(program::Program, nodes, operand_ids, constants, functions, plans, sites,
+                 binding_count, entry);
+
+// Source text.
+LEAT_WIRE_STRUCT(Span, begin, end);
+LEAT_WIRE_STRUCT(program::Place, file, span);
+LEAT_WIRE_STRUCT(SourcePiece, offset, line, text);
+LEAT_WIRE_STRUCT(SourceExcerpt, name, pieces);
+LEAT_WIRE_STRUCT(YourSource, source);
+LEAT_WIRE_STRUCT(StoredFile, source, path);
+
+// Values.
+LEAT_WIRE_STRUCT(At, object);
+LEAT_WIRE_STRUCT(SpelledInt, number, spelling);
+LEAT_WIRE_STRUCT(SpelledFloat, number, spelling);
+LEAT_WIRE_STRUCT(WideInt, spelling);
+LEAT_WIRE_STRUCT(Text, text, verbatim);
+LEAT_WIRE_STRUCT(Bytes, content);
+LEAT_WIRE_STRUCT(List, items);
+LEAT_WIRE_STRUCT(Record, keys, values);
+LEAT_WIRE_STRUCT(Variant, tag, payload);
+LEAT_WIRE_STRUCT(Closure, code, function, captures);
+LEAT_WIRE_STRUCT(Partial, closure, arguments);
+LEAT_WIRE_STRUCT(StoredCode, program, optimised, files, node_places, binding_places, use_places);
+LEAT_WIRE_STRUCT(Store, sources, codes, keys, objects);
+
+// Failures and audit events.
+LEAT_WIRE_STRUCT(Fix, replacement);
+LEAT_WIRE_STRUCT(StoredLabel, source, span, text);
+LEAT_WIRE_STRUCT(StoredDiagnostic, code, message, labels, hint, fixes, severity);
+LEAT_WIRE_STRUCT(StoredFailure, diagnostic, status, command);
+LEAT_WIRE_STRUCT(os::AuditEvent::Command, argv, status);
+LEAT_WIRE_STRUCT(os::AuditEvent::Read, path);
+LEAT_WIRE_STRUCT(os::AuditEvent::Write, path);
+LEAT_WIRE_STRUCT(os::AuditEvent::Denied, resource, subject);
+LEAT_WIRE_STRUCT(os::AuditEvent, line, start, end, what);
+
+// Scopes and seeds.
+LEAT_WIRE_STRUCT(os::Grant, exec, read, write, net, origin);
+LEAT_WIRE_STRUCT(codec::Fixing, variable, as);
+LEAT_WIRE_STRUCT(StoredVariable, name, value);
+LEAT_WIRE_STRUCT(NamedSlot, name, value);
+LEAT_WIRE_STRUCT(StoredHandlerFrame, named, catch_all, is_alias, hidden);
+LEAT_WIRE_STRUCT(StoredContext, folder, folder_is_chosen, environment, umask, arguments, handlers,
+                 allowed_statuses, loading_modules, grants, is_audited);
+LEAT_WIRE_STRUCT(StoredScope, context, modules, fixings, optimise, trace, helper_stages);
+LEAT_WIRE_STRUCT(StoredBinding, name, type, value);
+LEAT_WIRE_STRUCT(StoredOperation, name, arity, control, type);
+LEAT_WIRE_STRUCT(StoredEffect, name, label, operations);
+LEAT_WIRE_STRUCT(StoredTypeName, name, type);
+LEAT_WIRE_STRUCT(Seed, store, scope, bindings, effects, type_names);
+
+// Endings.
+LEAT_WIRE_STRUCT(Gave, value);
+LEAT_WIRE_STRUCT(Showed, value, type, text, size);
+LEAT_WIRE_STRUCT(Refused, diagnostics);
+LEAT_WIRE_STRUCT(Failed, failure);
+LEAT_WIRE_STRUCT(Exited, status);
+LEAT_WIRE_STRUCT(Signalled, signal);
+LEAT_WIRE_EMPTY_STRUCT(Cancelled);
+LEAT_WIRE_EMPTY_STRUCT(LostReader);
+
+// Messages.
+LEAT_WIRE_STRUCT(Hello, from_engine, version, build);
+LEAT_WIRE_STRUCT(StreamPlan, framed, merged, captured, input_name, input_has_producers);
+LEAT_WIRE_STRUCT(RunBlock, store, block, scope, streams);
+LEAT_WIRE_STRUCT(Attach, seed);
+LEAT_WIRE_STRUCT(RunUnit, name, source, check_only, shown_limit);
+LEAT_WIRE_STRUCT(Input, bytes);
+LEAT_WIRE_EMPTY_STRUCT(Cancel);
+LEAT_WIRE_STRUCT(Answer, ticket, store, ending);
+LEAT_WIRE_STRUCT(Output, is_errors, bytes);
+LEAT_WIRE_STRUCT(Took, count);
+LEAT_WIRE_STRUCT(Audited, event);
+LEAT_WIRE_EMPTY_STRUCT(Alive);
+LEAT_WIRE_STRUCT(Ask, ticket, topic, store, request, fork);
+LEAT_WIRE_STRUCT(Finished, store, ending, fixings);
+
+std::string encode(const Message& message) {
+  Writer writer;
+  write_item(writer, message);
+  return writer.take();
+}
+
+Message decode(std::string_view body) {
+  Message message;
+  Reader::parse(body, [&](Reader& reader) { read_item(reader, message); });
+  return message;
+}
+
+} // namespace leat::wire
