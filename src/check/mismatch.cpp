@@ -61,6 +61,10 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
   if (has == Form::record) {
     return "read one field with [name], or make text of it with `str`";
   }
+  if (needs == Form::variable) {
+    return has == Form::unit ? "`()` is no value to work with; a command's output is !{ … }"
+                             : "convert it first; a splice, \"$x\", makes text of any scalar";
+  }
   return "change one of the two so that they agree; tags (`a 1, `b 'x') let types be mixed";
 }
 

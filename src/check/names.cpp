@@ -306,9 +306,7 @@ private:
       std::ranges::copy(std::views::keys(environment_->bindings), std::back_inserter(names));
     }
     std::ranges::copy(std::views::keys(context_names), std::back_inserter(names));
-    for (std::size_t id = 0; id < builtins_.size(); ++id) {
-      names.push_back(builtins_.signature(program::BuiltinId(id)).name);
-    }
+    std::ranges::copy(builtin_names(builtins_), std::back_inserter(names));
     return names;
   }
 
@@ -330,13 +328,13 @@ private:
           written.starts_with('$')
               ? fmt::format("a name may hold `-`; to end it sooner write $({})-{}", stem, rest)
               : fmt::format("a name may hold `-`; to subtract write {} - {}", stem, rest);
+    } else if (written.starts_with("$(") && (!near || builtins_.find(*near))) {
+      unknown.hint = fmt::format("$(name) reads a binding; a command's output is !{{{}}}", name);
     } else if (near &&
                (std::ranges::any_of(name, is_lower) == std::ranges::any_of(*near, is_lower))) {
       unknown.hint = fmt::format("did you mean `{}`?", *near);
       std::string fixed(written);
       unknown.fixes.push_back({fixed.replace(written.find(name), name.size(), *near)});
-    } else if (written.starts_with("$(")) {
-      unknown.hint = fmt::format("$(name) reads a binding; a command's output is !{{{}}}", name);
     } else if (std::ranges::none_of(name, is_lower)) {
       unknown.hint = fmt::format("an environment variable is written $ENV[{}]", name);
     }
@@ -361,6 +359,15 @@ private:
 Names resolve_names(const syntax::Tree& tree, const program::BuiltinCatalog& builtins,
                     const Environment* environment) {
   return Resolver(tree, builtins, environment).resolve();
+}
+
+std::vector<std::string_view> builtin_names(const program::BuiltinCatalog& builtins) {
+  std::vector<std::string_view> names;
+  names.reserve(builtins.size());
+  for (std::size_t id = 0; id < builtins.size(); ++id) {
+    names.push_back(builtins.signature(program::BuiltinId(id)).name);
+  }
+  return names;
 }
 
 syntax::NodeId block_name(const syntax::Tree& tree, syntax::NodeId statement) {

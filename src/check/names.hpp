@@ -59,6 +59,8 @@ struct Names {
 Names resolve_names(const syntax::Tree& tree, const program::BuiltinCatalog& builtins,
                     const Environment* environment);
 
+std::vector<std::string_view> builtin_names(const program::BuiltinCatalog& builtins);
+
 /// The `name_pattern` of `let NAME = { … }`; absent for any other statement.
 syntax::NodeId block_name(const syntax::Tree& tree, syntax::NodeId statement);
 

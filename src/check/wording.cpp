@@ -23,6 +23,10 @@ std::string_view short_text(const syntax::Tree& tree, syntax::NodeId node) {
 
 std::string quoted(const syntax::Tree& tree, syntax::NodeId node) {
   const std::string_view text = short_text(tree, node);
+  if (text.empty() && tree[node].kind == syntax::Kind::call &&
+      !short_text(tree, tree.child(node, 0)).empty()) {
+    return fmt::format("`{} …`", spelling(tree, tree.child(node, 0)));
+  }
   if (text.empty()) {
     return tree[node].kind == syntax::Kind::block ? "this block" : "this";
   }

@@ -34,6 +34,8 @@ struct Cell {
   Form form = Form::variable;
   /// Whether the origin is a use that asks for the type, rather than a value that has it.
   bool imposed = false;
+  /// A row's tail that no other type holds, so that nothing needs to learn what it stands for.
+  bool unshared = false;
   /// What a variable may stand for, or the marks that a structure already carries throughout.
   Kind kind;
   /// For a structure, no variable inside is deeper than this.

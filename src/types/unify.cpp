@@ -198,9 +198,12 @@ private:
     }
     Type rest = found_open ? wanted_tail : found_tail;
     if (found_open && wanted_open) {
-      rest = store_.variable(std::min(store_[found_tail].level, store_[wanted_tail].level));
+      rest = store_.variable(store_[found_tail].level);
     }
-    if (wanted_open && !unify(store_.extend(fields.only_found, rest), wanted_tail)) {
+    // Reading one field of a wide record would otherwise copy all the others.
+    const bool is_needless = store_[wanted_tail].unshared && store_[wanted_tail].kind == any_kind;
+    if (wanted_open && !is_needless &&
+        !unify(store_.extend(fields.only_found, rest), wanted_tail)) {
       return false;
     }
     if (found_open && !unify(found_tail, store_.extend(fields.only_wanted, rest))) {
@@ -247,6 +250,9 @@ private:
       store_.change(variable) = bound;
     } else {
       store_.change(variable).link = target;
+      if (bound.unshared) {
+        store_.change(target).unshared = false;
+      }
       if (bound.form != Form::variable && !bound.origin) {
         Cell& structure = store_.change(target);
         structure.origin = use_;
@@ -340,8 +346,9 @@ private:
     }
     Cell& cell = store_.change(variable);
     cell.kind = met;
-    if (met.heads != before.heads) {
+    if (met.heads != before.heads || !cell.imposed) {
       cell.origin = asker ? asker : use_;
+      cell.imposed = true;
     }
     if (met.heads == Kind::of(Head::string).heads) {
       cell = {.form = Form::string, .imposed = true, .origin = cell.origin};

@@ -1,12 +1,36 @@
 #include "check/body/body.hpp"
 
+#include "base/text.hpp"
 #include "check/mismatch.hpp"
 #include "check/wording.hpp"
 #include "types/unify.hpp"
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace leat::check {
+namespace {
+
+/// Programs, and other languages' words, with the library names that do their job on values.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 14> counterparts{{
+    {"sort", "sort-list"},
+    {"uniq", "nub"},
+    {"unique", "nub"},
+    {"head", "take"},
+    {"tac", "reverse"},
+    {"grep", "filter"},
+    {"where", "filter"},
+    {"select", "filter"},
+    {"join", "intercalate"},
+    {"split", "split-on"},
+    {"reduce", "fold"},
+    {"flatten", "concat"},
+    {"len", "length"},
+    {"count", "length"},
+}};
+
+} // namespace
 
 Body::Body(const BodyQuery& body_query, types::Store& scratch)
     : query(body_query), tree(body_query.tree), store(scratch), code(recipe, body_query.extent),
@@ -25,6 +49,21 @@ std::string Body::quoted(SyntaxId node) const {
 
 std::string Body::spelling(SyntaxId node) const {
   return check::spelling(tree, node);
+}
+
+std::string Body::library_hint(SyntaxId head) const {
+  if (meaning(head).sense != Sense::program) {
+    return "";
+  }
+  for (const auto& [program, builtin] : counterparts) {
+    if (program == text(head)) {
+      return fmt::format("`{}` is a program; on values, use `{}`", program, builtin);
+    }
+  }
+  const std::vector<std::string_view> names = builtin_names(query.builtins);
+  const auto near = nearest_name(text(head), names);
+  return near ? fmt::format("`{}` is taken for a program; did you mean `{}`?", text(head), *near)
+              : "";
 }
 
 Type Body::fresh(types::Kind kind, SyntaxId at) {
@@ -69,6 +108,17 @@ Provenance Body::provenance(types::Origin origin, bool imposed) const {
   return {.anchor = Anchor(origin.index), .imposed = imposed};
 }
 
+bool Body::overlaps(types::Origin source, SyntaxId at) const {
+  if (source.index >= query.extent.size()) {
+    return false;
+  }
+  const Span one = tree[query.extent.node(Anchor(source.index))].span;
+  const Span other = tree[at].span;
+  const bool is_on_one_line = !tree.file->text(other).contains('\n');
+  return one.begin < other.end && other.begin < one.end &&
+         (one.begin <= other.begin || is_on_one_line);
+}
+
 bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
   const auto unified = types::unify(store, found, wanted, origin(need.use ? need.use : at));
   if (unified) {
@@ -84,7 +134,9 @@ bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
       report(*explanation.code, at, std::move(explanation.message), std::move(explanation.label),
              need.hint.empty() ? std::move(explanation.hint) : std::string(need.hint));
   for (auto& [source, label] : explanation.sources) {
-    add_label(problem, source, std::move(label));
+    if (!overlaps(source, at)) {
+      add_label(problem, source, std::move(label));
+    }
   }
   return false;
 }

@@ -128,6 +128,9 @@ struct Body {
   std::string quoted(SyntaxId node) const;
   std::string spelling(SyntaxId node) const;
 
+  /// For a program's name: a hint at the library name that may have been meant, or nothing.
+  std::string library_hint(SyntaxId head) const;
+
   // Types.
 
   Type fresh(types::Kind kind = {}, SyntaxId at = {});
@@ -147,6 +150,9 @@ struct Body {
   types::Origin origin(SyntaxId at) const;
   types::Origin origin(const Provenance& foreign);
   Provenance provenance(types::Origin origin, bool imposed = false) const;
+
+  /// Whether a label on the source would only repeat one on the node.
+  bool overlaps(types::Origin source, SyntaxId at) const;
 
   /// Unifies, or reports a mismatch at the value.
   bool expect(Type found, Type wanted, SyntaxId at, const Need& need);

@@ -217,8 +217,7 @@ private:
       return !argument.value && (body_.kind(argument.syntax) == Kind::text ||
                                  body_.kind(argument.syntax) == Kind::word);
     };
-    if (body_.problems.size() > first_problem &&
-        (signature_.name == "sum" || signature_.name == "fold") &&
+    if (body_.problems.size() > first_problem && hides_program(signature_) &&
         std::ranges::any_of(call_.arguments, is_bare_text)) {
       body_.problems.resize(first_problem + 1);
       body_.problems.back().hint =
@@ -328,6 +327,10 @@ Typed call_builtin(Body& body, program::BuiltinId builtin, Call call) {
 
 Typed builtin_as_value(Body& body, program::BuiltinId builtin, SyntaxId at) {
   return call_builtin(body, builtin, {.at = at, .head = at, .expands = true});
+}
+
+bool hides_program(const program::BuiltinSignature& builtin) {
+  return builtin.name == "sum" || builtin.name == "fold" || builtin.name == "echo";
 }
 
 const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node) {

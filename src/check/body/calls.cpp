@@ -30,7 +30,9 @@ std::string surplus_hint(Body& body, const Call& call, Type callee, std::size_t 
   if (taken == 0 && head != Kind::command_name && body.store.form(callee) == Form::string) {
     return fmt::format("to run the program that it names, write ^{}", body.spelling(call.head));
   }
-  if (head == Kind::command_name || head == Kind::dotted_name) {
+  const program::BuiltinSignature* builtin = called_builtin(body, call.at);
+  if ((head == Kind::command_name || head == Kind::dotted_name) &&
+      (builtin == nullptr || hides_program(*builtin))) {
     return fmt::format("put a nested call in !{{ … }}, and quote text that holds spaces; a program "
                        "of this name is run as ^{}",
                        body.spelling(call.head));

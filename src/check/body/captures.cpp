@@ -95,7 +95,7 @@ bool is_decoded(Body& body, Type type, SyntaxId at) {
 
 std::string drop_hint(Body& body, Type type, SyntaxId at) {
   const program::BuiltinSignature* builtin = called_builtin(body, at);
-  if (builtin != nullptr && (builtin->name == "sum" || builtin->name == "fold")) {
+  if (builtin != nullptr && hides_program(*builtin)) {
     return fmt::format("this is leat's `{0}`; the program is ^{0}", builtin->name);
   }
   switch (body.store.form(type)) {

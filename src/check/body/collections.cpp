@@ -12,10 +12,13 @@ using syntax::Kind;
 using types::RowField;
 
 constexpr Need spread_need{.word = "..."};
-constexpr Need element_need{.phrase = "this list, whose elements all have one type,"};
-constexpr Need map_value_need{
-    .phrase = "this map, whose values all have one type,",
-    .hint = "a record may mix types; write its keys bare or in single quotes: [name: …]"};
+constexpr Need element_need{
+    .phrase = "this list",
+    .hint = "a list's elements have one type: convert one (`float`, \"$n\"), or mix types in a "
+            "record, [a: 1, b: 'x'], or under tags, [`n 1, `s 'x']"};
+constexpr Need map_value_need{.phrase = "this map",
+                              .hint = "a map's values have one type, and a record's need not; "
+                                      "write its keys bare or in single quotes: [name: …]"};
 
 struct Spread {
   NodeId node;

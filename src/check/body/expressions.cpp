@@ -89,9 +89,9 @@ private:
 
   bool expect_alike(types::Kind kind) {
     const bool left_fits = body_.expect(left_.type, kind, left_at_, need_);
-    const bool right_fits = body_.expect(right_.type, kind, right_at_, need_);
+    const bool right_fits = left_fits && body_.expect(right_.type, kind, right_at_, need_);
     need_.hint = "";
-    return left_fits && right_fits && body_.expect(right_.type, left_.type, right_at_, need_);
+    return right_fits && body_.expect(right_.type, left_.type, right_at_, need_);
   }
 
   NodeId emit(Op op, Type operands, Refinement refinement = Refinement::ground) {
@@ -174,7 +174,8 @@ Typed infer_operand(Body& body, SyntaxId node, Type expected) {
   Typed value = infer_value(body, node, expected);
   const Form guide = expected ? body.store.form(expected) : Form::variable;
   if (body.kind(node) == Kind::integer && (guide == Form::variable || guide == Form::floating)) {
-    value.type = body.store.variable(statement_level, types::number_kind, body.origin(node));
+    value.type = body.store.add(
+        {.kind = types::number_kind, .level = statement_level, .origin = body.origin(node)});
     body.open_nodes.push_back({value.node, value.type, Refinement::numeral});
   }
   return value;

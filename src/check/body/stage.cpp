@@ -253,6 +253,9 @@ void report_silent_writer(Body& body, const Stage& left, const Stage& right) {
     hint = "run the two one after the other, with `;`; `2>&1` pipes standard error";
   } else if (form == Form::thunk) {
     hint = fmt::format("run the block: !{} | {}", writer, body.spelling(right.run.at));
+  } else if (starts_program(body, right.run.at)) {
+    const std::string other = body.library_hint(body.child(right.run.at, 0));
+    hint = other.empty() ? hint : fmt::format("{}; or {}", hint, other);
   }
   Problem& problem =
       body.report(errors::mode_mismatch, left.run.at,
@@ -326,7 +329,7 @@ void report_command_at_value_edge(Body& body, SyntaxId left, SyntaxId right, Typ
   const SyntaxId taker = body.kind(right) == Kind::call ? body.child(right, 0) : right;
   std::string hint = fmt::format("decode them first: {} | {} | {}", body.spelling(left),
                                  decoder_for(body, wanted), body.spelling(right));
-  if (builtin != nullptr && (builtin->name == "sum" || builtin->name == "fold")) {
+  if (builtin != nullptr && hides_program(*builtin)) {
     hint += fmt::format("; the program is ^{}", builtin->name);
   }
   Problem& problem =

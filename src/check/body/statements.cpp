@@ -170,6 +170,7 @@ Typed infer_by_kind(Body& body, SyntaxId node, Flow flow) {
 
 Typed infer_statement(Body& body, SyntaxId node, Flow flow) {
   const bool outer_siblings = std::exchange(body.among_siblings, false);
+  const std::size_t problems_before = body.problems.size();
   Typed value;
   if (ends_handle(flow) && !branches_flow(body, node)) {
     value = end_handle(body, infer_by_kind(body, node, {}), node, flow);
@@ -177,7 +178,11 @@ Typed infer_statement(Body& body, SyntaxId node, Flow flow) {
     value = infer_by_kind(body, node, flow);
   }
   body.among_siblings = outer_siblings;
-  return flow.usage == usage_dropped ? discard(body, value, node) : value;
+  if (flow.usage != usage_dropped) {
+    return value;
+  }
+  // That a faulty statement also drops its value is not worth a second error.
+  return body.problems.size() > problems_before ? body.unit(node) : discard(body, value, node);
 }
 
 Typed infer_nothing(Body& body, SyntaxId at, Flow flow) {

@@ -165,8 +165,14 @@ bool expands(const Body& body, const Argument& word) {
          std::ranges::any_of(body.children(word.syntax), is_special);
 }
 
-std::string word_hint(Body& body, SyntaxId word, Type type) {
-  switch (body.store.form(type)) {
+std::string word_hint(Body& body, SyntaxId head, SyntaxId word, Type type) {
+  const Form form = body.store.form(type);
+  if (form == Form::function || form == Form::thunk) {
+    if (std::string hint = body.library_hint(head); !hint.empty()) {
+      return hint;
+    }
+  }
+  switch (form) {
   case Form::list:
     return fmt::format("spread it into one argument for each element: ...{}", body.spelling(word));
   case Form::record:
@@ -185,7 +191,11 @@ std::string word_hint(Body& body, SyntaxId word, Type type) {
 
 Typed infer_joined(Body& body, SyntaxId node) {
   std::vector<NodeId> parts;
+  const std::size_t problems_before = body.problems.size();
   join_pieces(body, node, node, parts);
+  if (body.problems.size() > problems_before) {
+    return body.poison(node);
+  }
   return {body.code.add(Op::concatenate, node, parts), body.type(Form::string, node)};
 }
 
@@ -212,7 +222,7 @@ void infer_words(Body& body, std::span<const Argument> words, types::Kind kind, 
     } else {
       const Typed value = infer_argument(body, word, {});
       if (body.store.form(value.type) != Form::string) {
-        const std::string hint = kind.deep ? "" : word_hint(body, word.syntax, value.type);
+        const std::string hint = kind.deep ? "" : word_hint(body, head, word.syntax, value.type);
         body.expect(value.type, kind, word.syntax, {.by = head, .hint = hint});
       }
       operands.push_back(value.node);
