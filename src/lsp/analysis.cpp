@@ -1,5 +1,7 @@
 #include "lsp/analysis.hpp"
 
+#include "check/names.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -64,20 +66,11 @@ const syntax::TopStatement* statement_at(const syntax::Tree& tree, std::uint32_t
   return &*(after - 1);
 }
 
-void collect_bound_names(const syntax::Tree& tree, NodeId pattern, std::vector<NodeId>& names) {
-  if (tree[pattern].kind == Kind::name_pattern) {
-    names.push_back(pattern);
-  }
-  for (const NodeId part : tree.children(pattern)) {
-    collect_bound_names(tree, part, names);
-  }
-}
-
 std::vector<NodeId> top_level_names(const syntax::Tree& tree) {
   std::vector<NodeId> names;
   for (const syntax::TopStatement& statement : tree.top_statements) {
     if (tree[statement.root].kind == Kind::let) {
-      collect_bound_names(tree, tree.child(statement.root, 0), names);
+      check::collect_names(tree, tree.child(statement.root, 0), names);
     }
   }
   return names;

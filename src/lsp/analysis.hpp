@@ -73,9 +73,6 @@ private:
 /// The top-level statement that holds or ends at the offset, or null.
 const syntax::TopStatement* statement_at(const syntax::Tree& tree, std::uint32_t offset);
 
-/// Adds the `name_pattern`s of a pattern or of `parameters`, in source order.
-void collect_bound_names(const syntax::Tree& tree, NodeId pattern, std::vector<NodeId>& names);
-
 /// The names that the file's top-level statements bind, in source order.
 std::vector<NodeId> top_level_names(const syntax::Tree& tree);
 

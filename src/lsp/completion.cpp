@@ -1,5 +1,6 @@
 #include "lsp/completion.hpp"
 
+#include "check/names.hpp"
 #include "lsp/draft.hpp"
 #include "lsp/hover.hpp"
 #include "lsp/names.hpp"
@@ -92,7 +93,7 @@ private:
 
   void add_pattern(NodeId pattern) {
     std::vector<NodeId> names;
-    collect_bound_names(analysis_.tree(), pattern, names);
+    check::collect_names(analysis_.tree(), pattern, names);
     for (const NodeId name : names) {
       add_binding({main_file, name});
     }

@@ -1,6 +1,7 @@
 #include "lsp/outline.hpp"
 
 #include "base/text.hpp"
+#include "check/names.hpp"
 #include "lsp/hover.hpp"
 #include "lsp/names.hpp"
 #include "syntax/tokens.hpp"
@@ -140,7 +141,7 @@ std::vector<Symbol> document_symbols(const Analysis& analysis) {
     const auto parts = tree.children(statement);
     if (tree[statement].kind == Kind::let) {
       std::vector<NodeId> names;
-      collect_bound_names(tree, parts[0], names);
+      check::collect_names(tree, parts[0], names);
       for (const NodeId name : names) {
         symbols.push_back(
             make_symbol(analysis, statement, name, binding_kind(analysis, {main_file, name})));

@@ -109,14 +109,15 @@ void Parser::operation_chain(int loosest, bool logic) {
       return;
     }
     skip_lines();
-    need_operand(take(TokenKind::symbol, found->spelling.size()), "an operand");
+    const Span symbol = take(TokenKind::symbol, found->spelling.size());
+    need_operand(symbol, "an operand");
     if (is_default) {
       const Nested nested(*this);
       operation_chain(0, logic);
       finish(Kind::defaulted, start);
     } else {
       operation_chain(found->tightness + 1, logic);
-      finish(Kind::binary, start, found->spelling);
+      finish(Kind::binary, start, slice(symbol));
     }
   }
 }

@@ -50,6 +50,14 @@ private:
     std::uint32_t open_brackets = 0;
   };
 
+  /// How many bytes at each end of the text are those of the earlier tree's.
+  struct Unchanged {
+    std::size_t prefix = 0;
+    std::size_t suffix = 0;
+    /// The first of its statements that has not been passed.
+    std::size_t next_statement = 0;
+  };
+
   // parser.cpp: building the tree.
   Mark mark() const { return {position_, static_cast<std::uint32_t>(stack_.size())}; }
 
@@ -68,6 +76,7 @@ private:
     node.marked = marked;
     node.span = span;
     node.text = text;
+    node.first_child = static_cast<std::uint32_t>(tree_.child_ids.size());
     return node;
   }
 
@@ -87,6 +96,11 @@ private:
   void point_at_misaligned_block(const Checkpoint& start, SyntaxError& error) const;
   void rewind(const Checkpoint& start);
   void salvage_binding(Mark start, std::uint32_t end);
+
+  // reuse.cpp
+  void compare_with_earlier();
+  bool reuse_statement();
+  void copy_statement(const TopStatement& statement, std::uint32_t shift);
 
   // statements.cpp
   bool skip_to_statement();
@@ -199,9 +213,9 @@ private:
   void operand(Notation notation);
 
   // habits.cpp: other shells' spellings. Those that return have found nothing to refuse.
-  void refuse_foreign_command() const;
-  void refuse_foreign_redirect() const;
-  void refuse_here_document() const;
+  void refuse_foreign_command();
+  void refuse_foreign_redirect();
+  void refuse_here_document();
   void refuse_foreign_test() const;
   [[noreturn]] void refuse_foreign_splice() const;
   [[noreturn]] void refuse_backquote(std::uint32_t offset) const;
@@ -226,6 +240,8 @@ private:
   /// How much text recovery has read twice, which is bounded to keep parsing linear.
   std::size_t reread_ = 0;
   bool gave_up_ = false;
+  bool reads_far_ = false;
+  Unchanged unchanged_;
 };
 
 } // namespace leat::syntax

@@ -102,7 +102,7 @@ void Parser::refuse_backquote(std::uint32_t offset) const {
        "write `!{a command}` to capture output, or quote a backquote that is text");
 }
 
-void Parser::refuse_foreign_redirect() const {
+void Parser::refuse_foreign_redirect() {
   for (const auto& [spelling, hint] : foreign_redirects) {
     if (looking_at(spelling)) {
       fail(errors::foreign_redirect, ahead(spelling.size()),
@@ -122,7 +122,7 @@ void Parser::refuse_foreign_redirect() const {
   }
 }
 
-void Parser::refuse_here_document() const {
+void Parser::refuse_here_document() {
   const bool spaced = is_blank(peek(2));
   std::size_t begin = text_.find_first_not_of(" \t\r", position_ + (peek(2) == '-' ? 3 : 2));
   const bool quoted = at(begin) == '\'' || at(begin) == '"';
@@ -137,6 +137,7 @@ void Parser::refuse_here_document() const {
   if (spaced && !is_marker) {
     return;
   }
+  reads_far_ = true;
   const std::uint32_t most_lines = spaced ? 200 : file_->line_count();
   const std::uint32_t first_line = file_->line_at(position_) + 1;
   std::uint32_t damage_end = 0;
@@ -158,7 +159,7 @@ void Parser::refuse_here_document() const {
 }
 
 /// Looks at a stage's first word, which is a name.
-void Parser::refuse_foreign_command() const {
+void Parser::refuse_foreign_command() {
   static constexpr std::array<std::string_view, 10> suspects{
       "for", "while", "until", "function", "else", "elsif", "with", "let", "type", "effect"};
   const std::string_view name = name_here();
@@ -178,8 +179,9 @@ void Parser::refuse_foreign_command() const {
                      "give lists",
                      second.empty() ? "i" : second));
   }
-  if ((name == "while" || name == "until") && !after.starts_with('{') &&
-      !text_.contains(fmt::format("let {} ", name))) {
+  const bool is_loop = name == "while" || name == "until";
+  reads_far_ = reads_far_ || is_loop;
+  if (is_loop && !after.starts_with('{') && !text_.contains(fmt::format("let {} ", name))) {
     fail(errors::foreign_control, span, fmt::format("leat has no `{}`", name),
          "write `loop { |n| if $[n < 10] { `next $[n + 1] } else { `done $n } } 0`, or for "
          "input `each-line { |line| … }`");

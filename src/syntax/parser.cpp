@@ -23,6 +23,9 @@ Parser::Parser(SourcePtr file, ParseOptions options, std::vector<Token>* tokens)
   const std::size_t likely_nodes = std::min(text_.size() / 3, std::size_t{1} << 20U);
   tree_.nodes.items.reserve(likely_nodes);
   tree_.child_ids.reserve(likely_nodes);
+  if (options_.earlier != nullptr) {
+    compare_with_earlier();
+  }
 }
 
 Tree Parser::run() {
@@ -40,9 +43,13 @@ Tree Parser::run() {
       tree_.diagnostics.push_back(std::move(error.diagnostic));
       break;
     }
-    recovering_statement();
-    tree_.top_statements.push_back(
-        {first, stack_.back(), tree_.diagnostics.size() > errors_before});
+    if (options_.earlier == nullptr || !reuse_statement()) {
+      recovering_statement();
+    }
+    tree_.top_statements.push_back({.first = first,
+                                    .root = stack_.back(),
+                                    .damaged = tree_.diagnostics.size() > errors_before,
+                                    .reads_far = std::exchange(reads_far_, false)});
   }
 
   finish(Kind::statements, start);

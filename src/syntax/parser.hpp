@@ -11,6 +11,8 @@ namespace leat::syntax {
 struct ParseOptions {
   /// Whether a statement may end with `&`, as at the prompt.
   bool background_jobs = false;
+  /// The tree of the text before an edit, parsed with the same options. It only saves time.
+  const Tree* earlier = nullptr;
 };
 
 Tree parse(SourcePtr file, ParseOptions options = {});

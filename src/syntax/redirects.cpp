@@ -65,7 +65,7 @@ bool Parser::redirect(std::size_t first_decoration) {
     // The `~` belongs to the path, which is in the home folder and not at the root.
     symbol = ">";
   }
-  take(TokenKind::redirect, symbol.size());
+  symbol = slice(take(TokenKind::redirect, symbol.size()));
   if (!symbol.contains('&')) {
     skip_blanks();
     if (at_stage_end() || at_redirect()) {

@@ -191,6 +191,8 @@ struct TopStatement {
   NodeId root;
   /// Whether a syntax error lies inside it.
   bool damaged = false;
+  /// Whether text beyond the next statement had a say in whether it is accepted.
+  bool reads_far = false;
 };
 
 /// Children come before their parent, and no path from the root is longer than a small multiple

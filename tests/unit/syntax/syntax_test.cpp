@@ -5,8 +5,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <random>
 #include <string>
 #include <utility>
 
@@ -72,6 +75,34 @@ TEST(Parser, HalfTypedStatementLeavesItsNeighboursWhole) {
     ASSERT_EQ(tree.top_statements.size(), 3U);
     ASSERT_FALSE(tree.top_statements.front().damaged);
     ASSERT_FALSE(tree.top_statements.back().damaged);
+  }
+}
+
+TEST(Parser, AnEarlierTreeChangesNothingButTheTime) {
+  constexpr std::array pieces{"",          "\n",           "x",     "'",    "{ ", "}",
+                              "\n| cat\n", "\nelse { }\n", "# c\n", "\nA\n"};
+  std::mt19937 random(8);
+  ProgramGenerator generator(8, 8, true);
+  for (std::uint32_t round = 0; round < generated_programs / 10; ++round) {
+    std::string text = "cat << A\n";
+    for (int count = 0; count < 5; ++count) {
+      text += generator.statement() + "\n";
+    }
+    const Tree earlier = parse(source_of(text));
+    for (const char* piece : pieces) {
+      const std::size_t anywhere = random() % text.size();
+      const std::size_t place = random() % 2 == 0 ? anywhere : text.find('\n', anywhere);
+      const SourcePtr edited = source_of(std::string(text).replace(place, random() % 3, piece));
+      const Tree fresh = parse(edited);
+      const Tree reused = parse(edited, {.earlier = &earlier});
+      SCOPED_TRACE(edited->text());
+      ASSERT_TRUE(same_tree(fresh, reused));
+      ASSERT_TRUE(std::ranges::equal(fresh.nodes, reused.nodes, {}, &Node::span, &Node::span));
+      ASSERT_TRUE(std::ranges::equal(fresh.nodes, reused.nodes, {}, &Node::first_child,
+                                     &Node::first_child));
+      ASSERT_EQ(fresh.comments, reused.comments);
+      ASSERT_EQ(fresh.diagnostics.size(), reused.diagnostics.size());
+    }
   }
 }
 
