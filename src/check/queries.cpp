@@ -3,6 +3,7 @@
 #include "check/error_codes.hpp"
 #include "check/files.hpp"
 #include "check/wording.hpp"
+#include "types/number_map.hpp"
 
 #include <algorithm>
 #include <random>
@@ -43,11 +44,19 @@ std::optional<Import> outside_source(const Generation& generation, BodyId id, sy
   return std::nullopt;
 }
 
+/// A number that tells a body's imports apart.
+std::uint32_t identity(const Import& import) {
+  constexpr std::uint32_t providers = 4;
+  const std::uint32_t number = import.provider == Provider::body ? import.name.index : import.index;
+  return (number * providers) + static_cast<std::uint32_t>(import.provider);
+}
+
 void link(const Generation& generation, BodyId id, Linkage& linkage) {
   const CheckedBody& body = generation.bodies[id];
   const CheckedFile& file = generation.file(body.file);
   linkage.meanings.clear();
   linkage.imports.clear();
+  types::NumberMap positions;
   for (const Extent::Statement& statement : body.extent.statements()) {
     for (syntax::NodeId node = statement.first; node <= statement.root; ++node.index) {
       Meaning& meaning = linkage.meanings.emplace_back(file.names.meanings[node]);
@@ -55,9 +64,10 @@ void link(const Generation& generation, BodyId id, Linkage& linkage) {
         continue;
       }
       if (const auto import = outside_source(generation, id, node)) {
-        const auto known = std::ranges::find(linkage.imports, *import);
-        meaning = {Sense::import, static_cast<std::uint32_t>(known - linkage.imports.begin())};
-        if (known == linkage.imports.end()) {
+        const auto known = positions.find(identity(*import));
+        meaning = {Sense::import, known.value_or(linkage.imports.size())};
+        if (!known) {
+          positions.add(identity(*import), meaning.index);
           linkage.imports.push_back(*import);
         }
       } else if (meaning.sense == Sense::binding) {
@@ -96,6 +106,19 @@ void gather_inputs(const Environment& environment, Generation& generation) {
     const types::Scheme& scheme = environment.bindings.find(name)->second;
     generation.inputs.push_back({std::string(name), scheme, digest_of(scheme), {FileId(0), span}});
   }
+}
+
+/// What a recipe keeps stays in memory, so it counts for more than what its query only used.
+std::size_t kept_cells(const Verdict& verdict) {
+  constexpr std::size_t weight = 16;
+  std::size_t nodes = 0;
+  if (const auto* recipe = std::get_if<Recipe>(&verdict)) {
+    nodes = recipe->demands.graph.nodes.size();
+    for (const Export& exported : recipe->exports) {
+      nodes += exported.signature.scheme.nodes.size();
+    }
+  }
+  return nodes * weight;
 }
 
 class QueryRunner {
@@ -196,7 +219,7 @@ private:
         return std::make_shared<const Verdict>(check_body(query, store_));
       });
       ++queries_run_;
-      cells_ += store_.size();
+      cells_ += store_.size() + kept_cells(*cached);
       exhausted_at_ = cells_ > most_cells_in_unit ? id : BodyId{};
     }
     body.verdict = cached;

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace leat::check {
 namespace {
 
@@ -23,6 +25,34 @@ std::vector<Type> take_all(types::Thawer& thawer, std::size_t count) {
     types.push_back(thawer.take(node));
   }
   return types;
+}
+
+/// Which nodes of the demands are tails that only one record holds, and nothing else names.
+std::vector<bool> unshared_tails(const Recipe& recipe) {
+  const std::vector<types::SchemeNode>& nodes = recipe.demands.graph.nodes;
+  std::vector<std::uint32_t> mentions(nodes.size());
+  const auto mention = [&](std::uint32_t node) { ++mentions[node]; };
+  for (const types::SchemeNode& node : nodes) {
+    std::ranges::for_each(node.parts, mention);
+  }
+  std::ranges::for_each(recipe.demands.on_imports, mention, &Demands::OnImport::demand);
+  for (const Export& exported : recipe.exports) {
+    std::ranges::for_each(exported.signature.weak_nodes, mention);
+  }
+  if (recipe.value) {
+    std::ranges::for_each(recipe.value->weak_nodes, mention);
+  }
+  std::vector<bool> unshared(nodes.size());
+  for (const types::SchemeNode& node : nodes) {
+    if (node.form == types::Form::record) {
+      std::uint32_t row = node.parts[0];
+      while (mentions[row] == 1 && nodes[row].form == types::Form::field) {
+        row = nodes[row].parts[2];
+      }
+      unshared[row] = mentions[row] == 1 && nodes[row].form == types::Form::variable;
+    }
+  }
+  return unshared;
 }
 
 } // namespace
@@ -47,8 +77,10 @@ void WeakSolver::solve(std::vector<Diagnostic>& diagnostics) {
 std::vector<Type> WeakSolver::replay(BodyId body, const Recipe& recipe,
                                      std::vector<Diagnostic>* diagnostics) {
   const Demands& demands = recipe.demands;
+  const std::vector<bool> unshared = unshared_tails(recipe);
   types::Thawer thawer(store_, demands.graph, types::weak_level,
                        [&](std::uint32_t node, types::Cell& cell) {
+                         cell.unshared = unshared[node];
                          const Provenance& provenance = demands.provenance[node];
                          if (provenance.anchor) {
                            cell.origin = sources_.add({body, provenance});

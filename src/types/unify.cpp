@@ -196,12 +196,16 @@ private:
     if (!found_open && !wanted_open && store_.form(found_tail) != store_.form(wanted_tail)) {
       return fail(Clash::record_and_map, found, wanted);
     }
+    // Reading one field of a wide record would otherwise copy all the others.
+    const bool is_needless =
+        wanted_open && store_[wanted_tail].unshared && store_[wanted_tail].kind == any_kind;
+    if (is_needless) {
+      store_.lower(found, store_[wanted_tail].level);
+    }
     Type rest = found_open ? wanted_tail : found_tail;
     if (found_open && wanted_open) {
       rest = store_.variable(store_[found_tail].level);
     }
-    // Reading one field of a wide record would otherwise copy all the others.
-    const bool is_needless = store_[wanted_tail].unshared && store_[wanted_tail].kind == any_kind;
     if (wanted_open && !is_needless &&
         !unify(store_.extend(fields.only_found, rest), wanted_tail)) {
       return false;

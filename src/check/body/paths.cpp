@@ -175,8 +175,8 @@ Typed read_field(Body& body, Typed base, SyntaxId base_at, SyntaxId label, Synta
     type = body.fresh();
     const Type presence = optional ? body.fresh() : body.demand(Form::present, at);
     const types::RowField field{name, presence, type, body.origin(at)};
-    const Type record =
-        body.demand(Form::record, at, {body.store.extend({&field, 1}, body.fresh())});
+    const Type others = body.store.add({.unshared = true, .level = body.level});
+    const Type record = body.demand(Form::record, at, {body.store.extend({&field, 1}, others)});
     std::string hint;
     if (body.store.form(base.type) == Form::list) {
       hint = fmt::format("index a list by a number or a variable, [0] or [${0}], or read the field "

@@ -255,7 +255,7 @@ void report_silent_writer(Body& body, const Stage& left, const Stage& right) {
     hint = fmt::format("run the block: !{} | {}", writer, body.spelling(right.run.at));
   } else if (starts_program(body, right.run.at)) {
     const std::string other = body.library_hint(body.child(right.run.at, 0));
-    hint = other.empty() ? hint : fmt::format("{}; or {}", hint, other);
+    hint = other.empty() ? hint : fmt::format("{}; to feed it bytes, {}", other, hint);
   }
   Problem& problem =
       body.report(errors::mode_mismatch, left.run.at,
