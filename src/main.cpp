@@ -2,9 +2,11 @@
 #include "cli/check_command.hpp"
 #include "cli/explain_command.hpp"
 #include "cli/format_command.hpp"
+#include "cli/help_command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/run.hpp"
 #include "cli/schema_command.hpp"
+#include "cli/test_command.hpp"
 #include "library/library.hpp"
 #include "lsp/server.hpp"
 #include "mcp/server.hpp"
@@ -51,6 +53,8 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"lsp", with_shell<lsp::serve>},
     {"mcp", with_library<mcp::serve>},
     {"schema", with_shell<cli::run_schema>},
+    {"help", with_shell<cli::run_help>},
+    {"test", with_shell<cli::run_tests>},
 });
 
 constexpr cli::Prompt prompt{

@@ -14,27 +14,10 @@
 namespace leat::library {
 namespace {
 
-/// Each stands at its number's distance from the first's.
+/// Both are in the order of their escapes' numbers.
 constexpr std::array<std::string_view, 8> colour_names{"black", "red",     "green", "yellow",
                                                        "blue",  "magenta", "cyan",  "white"};
 constexpr std::array<std::string_view, 4> emphasis_names{"bold", "dim", "italic", "underline"};
-
-bool wants_colour(shell::Shell& shell) {
-  const auto variable = [&](std::string_view name) {
-    return shell.context().variable(name).value_or("");
-  };
-  if (!variable("NO_COLOR").empty()) {
-    return false;
-  }
-  if (!variable("FORCE_COLOR").empty()) {
-    return variable("FORCE_COLOR") != "0";
-  }
-  // Output that is captured or held may yet be shown, where the process's own goes.
-  static const bool process_has_terminal = ::isatty(STDOUT_FILENO) != 0;
-  const bool is_held = shell.output().sink()->descriptor() < 0;
-  return variable("TERM") != "dumb" &&
-         (is_held ? process_has_terminal : shell.output().is_terminal());
-}
 
 std::ptrdiff_t style_number(std::string_view name) {
   if (const auto* found = std::ranges::find(emphasis_names, name); found != emphasis_names.end()) {
@@ -53,6 +36,23 @@ std::ptrdiff_t style_number(std::string_view name) {
 }
 
 } // namespace
+
+bool wants_colour(shell::Shell& shell) {
+  const auto variable = [&](std::string_view name) {
+    return shell.context().variable(name).value_or("");
+  };
+  if (!variable("NO_COLOR").empty()) {
+    return false;
+  }
+  if (!variable("FORCE_COLOR").empty()) {
+    return variable("FORCE_COLOR") != "0";
+  }
+  // Output that is captured or held may yet be shown, where the process's own goes.
+  static const bool process_has_terminal = ::isatty(STDOUT_FILENO) != 0;
+  const bool is_held = shell.output().sink()->descriptor() < 0;
+  return variable("TERM") != "dumb" &&
+         (is_held ? process_has_terminal : shell.output().is_terminal());
+}
 
 std::string in_style(shell::Shell& shell, std::string_view style, std::string_view text) {
   std::string numbers;

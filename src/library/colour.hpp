@@ -10,8 +10,11 @@ class Shell;
 
 namespace leat::library {
 
-/// The text in a style such as `bold red`, if what the shell writes now is bound for a terminal;
-/// `NO_COLOR` and `FORCE_COLOR` overrule that. It throws a `Failure` for an unknown style.
+/// Whether what the shell writes now is bound for a terminal. `NO_COLOR` and `FORCE_COLOR` overrule
+/// that.
+bool wants_colour(shell::Shell& shell);
+
+/// The text in a style such as `bold red`, if colour is wanted. An unknown style is a `Failure`.
 std::string in_style(shell::Shell& shell, std::string_view style, std::string_view text);
 
 } // namespace leat::library

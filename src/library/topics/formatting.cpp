@@ -1,7 +1,7 @@
 // Turning values into text for people, terminals and other shells.
+#include "base/quoting.hpp"
 #include "base/text.hpp"
 #include "codec/json_writer.hpp"
-#include "library/characters.hpp"
 #include "library/colour.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
@@ -94,26 +94,14 @@ Value with_fixed_places(vm::Call& call) {
   return Value::string(text);
 }
 
-bool is_plain_in_posix(char byte) {
-  return is_ascii_letter(byte) || is_digit(byte) || std::string_view("_-+./:,@%").contains(byte);
-}
-
-Value posix_quote(vm::Call& call) {
-  const ScalarText scalar(call[0]);
-  const std::string_view text = scalar.view();
-  if (!text.empty() && std::ranges::all_of(text, is_plain_in_posix)) {
-    return Value::string(text);
-  }
-  if (text.contains('\0')) {
+Value quoted_for_posix(vm::Call& call) {
+  const ScalarText text(call[0]);
+  if (text.view().contains('\0')) {
     throw Failure(failures::bad_argument,
-                  fmt::format("posix-quote: \"{}\" holds a zero byte", excerpt(text)),
+                  fmt::format("posix-quote: \"{}\" holds a zero byte", excerpt(text.view())),
                   "no shell word can: send such data through a pipe");
   }
-  std::string quoted = "'";
-  for (const char byte : text) {
-    quoted += byte == '\'' ? std::string_view("'\\''") : std::string_view(&byte, 1);
-  }
-  return Value::string(quoted += '\'');
+  return Value::string(posix_quote(text.view()));
 }
 
 Value styled_text(vm::Call& call) {
@@ -145,7 +133,7 @@ constexpr auto formatting_entries = std::to_array<vm::Builtin>({
      .summary = "Quotes text so that `sh`, or the far end of `ssh`, reads it as one word.",
      .example = "echo !{posix-quote 'my notes; draft.txt'}",
      .output = "'my notes; draft.txt'\n",
-     .body = posix_quote},
+     .body = quoted_for_posix},
     {.signature = {"styled", "String -> a:scalar -> String"},
      .summary = "Colours text for a terminal, and leaves it plain for a file or a pipe; `NO_COLOR` "
                 "and `FORCE_COLOR` overrule that.",

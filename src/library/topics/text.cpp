@@ -1,10 +1,10 @@
 // Searching, cutting and joining text. Bytes that are not UTF-8 pass through.
 #include "base/text.hpp"
 
-#include "codec/lines.hpp"
 #include "library/characters.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
+#include "shell/words.hpp"
 #include "value/list.hpp"
 #include "value/text.hpp"
 #include "vm/call.hpp"
@@ -54,7 +54,7 @@ Value split_lines(vm::Call& call) {
   Value lines = Value::empty_list();
   for (std::string_view rest = call.text(0); !rest.empty();) {
     call.host().poll();
-    push_back(lines, Value::string(codec::without_line_end(take_line(rest))));
+    push_back(lines, Value::string(shell::without_line_end(take_line(rest))));
   }
   return lines;
 }
