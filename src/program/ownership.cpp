@@ -1,5 +1,7 @@
 #include "program/ownership.hpp"
 
+#include "base/native_stack.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <ranges>
@@ -91,6 +93,10 @@ private:
   }
 
   void visit(NodeId id) {
+    with_stack_room([&] { visit_node(id); });
+  }
+
+  void visit_node(NodeId id) {
     const Node& node = program_.nodes[id];
     std::span<const NodeId> operands = program_.operands(id);
     declare(binding_made_by(node));
@@ -271,7 +277,7 @@ private:
     } else if (op == Op::branch || op == Op::match_scalar || op == Op::match_tag ||
                op == Op::lookup) {
       for (const NodeId arm : operands.subspan(1)) {
-        move_final_bases(arm, handler_begin);
+        with_stack_room([&] { move_final_bases(arm, handler_begin); });
       }
     } else if (const NodeId base = literal_base(program_, id);
                base && program_.nodes[base].op == Op::read) {
@@ -298,6 +304,10 @@ private:
   }
 
   void visit(NodeId id) {
+    with_stack_room([&] { visit_node(id); });
+  }
+
+  void visit_node(NodeId id) {
     Node& node = program_.nodes[id];
     const std::span<const NodeId> operands = program_.operands(id);
     if (node.op != Op::bind) {

@@ -42,7 +42,8 @@ public:
   virtual void attend() = 0;
 
   /// Taken before the body of each `recover`, so it must be cheap. Nothing is called if the body
-  /// succeeds; if it fails, `rewind` is, before the handler.
+  /// succeeds; if it fails, `rewind` is, before the handler, with the failure as the current
+  /// exception.
   virtual Checkpoint checkpoint() = 0;
   virtual void rewind(Checkpoint checkpoint) = 0;
 

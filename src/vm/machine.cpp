@@ -1,0 +1,114 @@
+#include "vm/machine.hpp"
+
+#include "base/native_stack.hpp"
+#include "value/record.hpp"
+#include "vm/capability.hpp"
+#include "vm/state.hpp"
+
+#include <optional>
+
+namespace leat::vm {
+
+namespace {
+
+/// One call from C++. However it ends, the machine is left as it was found.
+class Activation {
+public:
+  explicit Activation(State& state)
+      : state_(state), position_(state.position), top_(state.top),
+        first_guard_(state.guards.size()) {}
+
+  ~Activation() {
+    if (!has_returned_) [[unlikely]] {
+      unwind(state_, first_guard_);
+    }
+    state_.position = position_;
+    state_.top = top_;
+  }
+
+  Activation(const Activation&) = delete;
+  Activation& operator=(const Activation&) = delete;
+
+  Value run(const Value& function, std::span<Value> arguments) {
+    Position next = enter(function, arguments);
+    while (!has_returned_) {
+      try {
+        interpret(state_, next);
+        has_returned_ = true;
+      } catch (Failure& failure) {
+        next = or_rethrow(catch_failure(state_, first_guard_, failure));
+      } catch (const Abort& abort) {
+        next = land(abort);
+      }
+    }
+    return std::move(*top_);
+  }
+
+private:
+  static Position or_rethrow(std::optional<Position> next) {
+    if (!next) {
+      throw;
+    }
+    return *next;
+  }
+
+  Position enter(const Value& function, std::span<Value> arguments) {
+    Value* base = top_ + window_header;
+    base[-2] = function;
+    base[-1] = make_link({.instruction = &stubs::halt});
+    --state_.calls_left;
+    if (!can_enter_at_once(state_, base, arguments.size())) [[unlikely]] {
+      return enter_frame(state_, base, arguments);
+    }
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      base[at] = std::move(arguments[at]);
+    }
+    return {.instruction = prototype_in(function).entry, .base = base};
+  }
+
+  /// An abort that a worker met may be awaited only after its `handle` has ended.
+  Position land(const Abort& abort) {
+    try {
+      Capability::of(abort.capability).check_alive();
+    } catch (Failure& failure) {
+      return or_rethrow(catch_failure(state_, first_guard_, failure));
+    }
+    return or_rethrow(catch_abort(state_, first_guard_, abort));
+  }
+
+  State& state_;
+  Position position_;
+  Value* top_;
+  std::size_t first_guard_;
+  bool has_returned_ = false;
+};
+
+} // namespace
+
+Machine::Machine(Host& host) : host_(host), state_(std::make_unique<State>(*this)) {}
+
+Machine::~Machine() = default;
+
+Value Machine::call(const Value& function, std::span<Value> arguments) {
+  State& state = *state_;
+  state.attention = &host_.attention();
+  if (needs_check_before_call(state)) [[unlikely]] {
+    check_before_call(state);
+  }
+  try {
+    return with_stack_room([&] { return Activation(state).run(function, arguments); });
+  } catch (const StackExhausted&) {
+    fail_for_lack_of_stack();
+  }
+}
+
+Value error_record(const Failure& failure) {
+  static const Keys keys = Keys{"status", "message", "cmd", "line"}.interned();
+  const std::vector<Label>& labels = failure.diagnostic.labels;
+  std::array values{Value::integer(failure.status), Value::string(failure.diagnostic.message),
+                    Value::string(failure.command),
+                    Value::integer(labels.empty() ? 0 : labels.front().location.line())};
+  return keys.make_record(values);
+}
+
+} // namespace leat::vm
