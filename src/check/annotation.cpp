@@ -1,5 +1,6 @@
 #include "check/annotation.hpp"
 
+#include "base/native_stack.hpp"
 #include "base/text.hpp"
 #include "check/builtin_type.hpp"
 #include "check/error_codes.hpp"
@@ -89,9 +90,7 @@ Type read_row(AnnotationScope& scope, syntax::NodeId node) {
   return scope.store.extend(fields, tail);
 }
 
-} // namespace
-
-Type read_annotation(AnnotationScope& scope, syntax::NodeId node) {
+Type read_by_kind(AnnotationScope& scope, syntax::NodeId node) {
   switch (scope.tree[node].kind) {
   case syntax::Kind::named_type:
     return read_named(scope, node);
@@ -109,6 +108,12 @@ Type read_annotation(AnnotationScope& scope, syntax::NodeId node) {
   default:
     return scope.store.variable(scope.level);
   }
+}
+
+} // namespace
+
+Type read_annotation(AnnotationScope& scope, syntax::NodeId node) {
+  return with_stack_room([&] { return read_by_kind(scope, node); });
 }
 
 Type read_block_annotation(AnnotationScope& scope, std::span<const syntax::NodeId> parts,

@@ -1,5 +1,6 @@
 #include "check/names.hpp"
 
+#include "base/native_stack.hpp"
 #include "base/text.hpp"
 #include "check/error_codes.hpp"
 #include "check/wording.hpp"
@@ -63,6 +64,10 @@ public:
 
 private:
   void visit(SyntaxId node) {
+    with_stack_room([&] { visit_by_kind(node); });
+  }
+
+  void visit_by_kind(SyntaxId node) {
     switch (tree_[node].kind) {
     case Kind::statements:
       visit_statements(node);

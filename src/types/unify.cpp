@@ -1,5 +1,6 @@
 #include "types/unify.hpp"
 
+#include "base/native_stack.hpp"
 #include "types/modes.hpp"
 
 #include <algorithm>
@@ -102,7 +103,7 @@ public:
       return fail(Clash::types, found, wanted);
     }
     descend();
-    const bool equal = unify_structures(found, wanted);
+    const bool equal = with_stack_room([&] { return unify_structures(found, wanted); });
     --depth_;
     return equal;
   }
@@ -319,7 +320,7 @@ private:
     }
     store_.change(store_.find(type)).kind = cell.kind & marks;
     descend();
-    const bool fits = constrain(cell.parts[0], marks, asker);
+    const bool fits = with_stack_room([&] { return constrain(cell.parts[0], marks, asker); });
     --depth_;
     return fits;
   }

@@ -1,4 +1,5 @@
 // Paths into data: indexes, `??`, `?` and `updated`.
+#include "base/native_stack.hpp"
 #include "base/text.hpp"
 #include "check/body/infer.hpp"
 #include "check/error_codes.hpp"
@@ -142,7 +143,8 @@ Path infer_path(Body& body, SyntaxId node, Access access, std::string_view neede
   const SyntaxId key = body.child(node, 1);
   const bool is_named = body.kind(key) == Kind::label || body.kind(key) == Kind::text;
   const bool needs_one_field = is_named && access != Access::update;
-  Path path = infer_path(body, base, access, needs_one_field ? body.text(key) : "");
+  Path path = with_stack_room(
+      [&] { return infer_path(body, base, access, needs_one_field ? body.text(key) : ""); });
   path.place = is_named ? read_field(body, path.place, base, key, node, optional)
                         : read_computed(body, path.place, node);
   ++path.steps;

@@ -1,4 +1,5 @@
 // Statements and their sequences.
+#include "base/native_stack.hpp"
 #include "check/body/infer.hpp"
 #include "check/error_codes.hpp"
 
@@ -171,12 +172,12 @@ Typed infer_by_kind(Body& body, SyntaxId node, Flow flow) {
 Typed infer_statement(Body& body, SyntaxId node, Flow flow) {
   const bool outer_siblings = std::exchange(body.among_siblings, false);
   const std::size_t problems_before = body.problems.size();
-  Typed value;
-  if (ends_handle(flow) && !branches_flow(body, node)) {
-    value = end_handle(body, infer_by_kind(body, node, {}), node, flow);
-  } else {
-    value = infer_by_kind(body, node, flow);
-  }
+  const Typed value = with_stack_room([&] {
+    if (ends_handle(flow) && !branches_flow(body, node)) {
+      return end_handle(body, infer_by_kind(body, node, {}), node, flow);
+    }
+    return infer_by_kind(body, node, flow);
+  });
   body.among_siblings = outer_siblings;
   if (flow.usage != usage_dropped) {
     return value;

@@ -1,4 +1,5 @@
 // Values: literals, tags and blocks, and the dispatch to every other kind.
+#include "base/native_stack.hpp"
 #include "check/body/infer.hpp"
 #include "check/builtin_type.hpp"
 
@@ -32,13 +33,7 @@ Typed infer_selected(Body& body, SyntaxId node) {
   return infer_member(body, infer_value(body, base), base, body.child(node, 1), node, std::nullopt);
 }
 
-} // namespace
-
-bool is_value(Kind kind) {
-  return kind >= Kind::text && kind <= Kind::member;
-}
-
-Typed infer_value(Body& body, SyntaxId node, Type expected) {
+Typed infer_value_by_kind(Body& body, SyntaxId node, Type expected) {
   switch (body.kind(node)) {
   case Kind::text:
   case Kind::label:
@@ -94,6 +89,16 @@ Typed infer_value(Body& body, SyntaxId node, Type expected) {
   default:
     return keep_value(body, body.measure(node, [&] { return infer_statement(body, node, {}); }));
   }
+}
+
+} // namespace
+
+bool is_value(Kind kind) {
+  return kind >= Kind::text && kind <= Kind::member;
+}
+
+Typed infer_value(Body& body, SyntaxId node, Type expected) {
+  return with_stack_room([&] { return infer_value_by_kind(body, node, expected); });
 }
 
 Typed infer_block(Body& body, SyntaxId node, Type expected, UsageId usage) {
