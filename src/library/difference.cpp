@@ -119,9 +119,12 @@ public:
   }
 
   std::string text() const {
-    std::string joined;
+    if (lines_.size() == 1) {
+      return lines_.front();
+    }
+    std::string joined = "the values differ";
     for (std::size_t line = 0; line < lines_.size(); ++line) {
-      joined += (line == 0 ? "" : "\n") + (line == most_lines_shown ? "and more" : lines_[line]);
+      joined += "\n  " + (line == most_lines_shown ? "and more" : lines_[line]);
     }
     return joined;
   }

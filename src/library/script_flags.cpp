@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace leat::library {
@@ -180,14 +181,25 @@ std::string opening_comment(std::string_view source) {
   return comment;
 }
 
+/// From the first `#` that starts a word outside quotes.
+std::string_view final_comment(std::string_view line) {
+  char open_quote = 0;
+  for (; !line.empty() && (open_quote != 0 || !line.starts_with(" # ")); line.remove_prefix(1)) {
+    if (line.front() == open_quote) {
+      open_quote = 0;
+    } else if (open_quote == 0 && (line.front() == '\'' || line.front() == '"')) {
+      open_quote = line.front();
+    }
+  }
+  return trimmed(line);
+}
+
 /// The comment that ends the line which starts with this flag's default.
 std::string_view flag_comment(std::string_view defaults_source, std::string_view name) {
   while (!defaults_source.empty()) {
     std::string_view line = trimmed(take_line(defaults_source));
-    const std::size_t mark = line.rfind(" # ");
-    const std::string_view comment = mark == std::string_view::npos ? "" : line.substr(mark + 1);
     if (take_prefix(line, name) && line.starts_with(':')) {
-      return comment_text(comment);
+      return comment_text(final_comment(line));
     }
   }
   return {};

@@ -11,7 +11,9 @@ void check_list_size(std::string_view builtin, std::uint64_t elements) {
     throw Failure(failures::limit,
                   fmt::format("{}: the list would have {} elements, and the limit is {}", builtin,
                               elements, longest_list),
-                  "`for` and `fold` go over a `range` of any size without building it");
+                  builtin == "range"
+                      ? "`for` and `fold` go over a `range` of any size without building it"
+                      : "go over the parts with `for` or `fold` instead");
   }
 }
 

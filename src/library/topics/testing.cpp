@@ -22,10 +22,7 @@ Value assert_equal(vm::Call& call) {
   if (equal(call[0], call[1])) {
     return {};
   }
-  const std::string difference = describe_difference(call[0], call[1]);
-  throw Failure(failures::assertion,
-                difference.contains('\n') ? "assert-equal: the values differ\n" + difference
-                                          : "assert-equal: " + difference,
+  throw Failure(failures::assertion, "assert-equal: " + describe_difference(call[0], call[1]),
                 "the first value is the one wanted, and the second the one got");
 }
 
