@@ -23,14 +23,18 @@ constexpr std::string_view usual_display =
     "\x1b[?25h\x1b[?7h\x1b[4l"                      // with a cursor that wraps and overwrites,
     "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l"; // and no reports of the mouse or the focus.
 
-/// Carets add nothing when the entry was a single program.
-bool is_whole_entry(const Failure& failure) {
-  const auto& labels = failure.diagnostic.labels;
-  if (failure.diagnostic.code != failures::program_failed.id || labels.size() != 1) {
-    return false;
+/// Carets under the whole of an entry add nothing, and nor does advice on allowing its status.
+Diagnostic briefly(Diagnostic diagnostic) {
+  const Location place = diagnostic.labels.size() == 1 ? diagnostic.labels[0].location : Location();
+  if (!place.file) {
+    return diagnostic;
   }
-  const Location& place = labels.front().location;
-  return place.file && place.file->text(place.span) == place.file->text();
+  const std::string_view entry = place.file->text();
+  if (place.file->text(place.span) == entry.substr(0, entry.find_last_not_of(" &") + 1)) {
+    diagnostic.labels.clear();
+    diagnostic.hint = diagnostic.code == failures::program_failed.id ? "" : diagnostic.hint;
+  }
+  return diagnostic;
 }
 
 } // namespace
@@ -112,10 +116,8 @@ void Runner::present(const shell::Outcome& outcome) {
   } else if (abilities.escapes && !std::holds_alternative<shell::Exit>(outcome)) {
     terminal_.write(Screen().begin(window_size(terminal_), abilities.colour));
   }
-  if (const auto* failure = std::get_if<Failure>(&outcome); failure && is_whole_entry(*failure)) {
-    Diagnostic brief = failure->diagnostic;
-    brief.labels.clear();
-    shell::report(shell_, brief);
+  if (const auto* failure = std::get_if<Failure>(&outcome)) {
+    shell::report(shell_, briefly(failure->diagnostic));
   } else {
     shell::report(shell_, outcome);
   }

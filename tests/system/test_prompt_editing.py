@@ -66,13 +66,14 @@ class Editing(PromptTest):
         pane.tmux("pipe-pane", f"cat > {self.home}/written")
         pane.type("lost\x03")
         pane.expect_prompt(1)
-        pane.type("if true {\r")
+        pane.type("[[a:\r")
         pane.expect(r"^\.\.\.$")
-        pane.type("[[a: 12]] }\rupper 1\r")
+        pane.type("12]]\r")
+        pane.expect(r"^12$")
+        pane.type("upper 1\r")
         written = self.home / "written"
         pane.wait(lambda: written.exists() and b"[2]> " in written.read_bytes(), "the refusal")
         self.assertNotIn(b"\x1b", written.read_bytes())
-        pane.expect(r"^12$")
 
 
 class Completion(PromptTest):

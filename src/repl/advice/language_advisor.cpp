@@ -110,7 +110,8 @@ std::optional<Problem> LanguageAdvisor::find_problem(std::string_view text) {
                               .kind = check::UnitKind::session,
                               .environment = &surroundings_.environment,
                               .load_module = surroundings_.load_module,
-                              .background_jobs = true})
+                              .background_jobs = true,
+                              .finalize = false})
                       .diagnostics;
   } catch (const check::IntegrityFailure& failure) {
     return Problem{.message = failure.what()};
