@@ -10,6 +10,7 @@
 
 #include <array>
 #include <charconv>
+#include <csignal>
 #include <thread>
 #include <utility>
 
@@ -20,7 +21,7 @@ constexpr std::chrono::seconds cleanup_time{2};
 
 /// An engine leads a session, by which its programs can be found even after it has crashed.
 std::vector<pid_t> groups_of_session(pid_t session) {
-  std::vector<pid_t> groups{session};
+  std::vector<pid_t> groups;
   const os::Descriptor processes(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   for (const os::FolderEntry& entry :
        os::list_folder(processes.get()).value_or(std::vector<os::FolderEntry>())) {
@@ -76,7 +77,10 @@ EngineProcess::~EngineProcess() {
 
 os::ExitStatus EngineProcess::kill() {
   if (!exit_) {
-    os::ProcessTree({&id_, 1}, groups_of_session(id_), true).finish({});
+    os::ProcessTree({&id_, 1}, {}, true).finish({});
+    for (const pid_t group : groups_of_session(id_)) {
+      ::kill(-group, SIGKILL);
+    }
   }
   while (!exit_) {
     exit_ = os::wait_for(id_, {});

@@ -75,7 +75,7 @@ AgentSession& Host::session(const std::string& name) {
   wire::Seed seed;
   seed.scope.context.grants = shell::oversight_from(allowed).grants();
   for (os::Grant& grant : seed.scope.context.grants) {
-    grant.origin = "the grant of `leat mcp`";
+    grant.origin = "the grant from the flags of `leat mcp`";
   }
   seed.scope.context.is_audited = services_.audit.is_audited();
   return *sessions_.emplace_back(std::make_shared<AgentSession>(

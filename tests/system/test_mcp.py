@@ -3,7 +3,6 @@
 import json
 import signal
 import socket
-import sys
 import unittest
 from pathlib import Path
 
@@ -69,8 +68,9 @@ class Tools(ClientTest):
         self.assertLess(len(text.split()), 600)
         examples = [line for line in text.splitlines() if line.startswith("  ")]
         self.assertGreater(len(examples), 20)
-        self.succeeds("\n".join(f"let _ = !{{{line}}}" if "|" in line and "let" not in line
-                                else line for line in examples), tool="check")
+        for example in examples:
+            earlier = [line for line in examples[: examples.index(example)] if " let " in line]
+            self.succeeds("\n".join(earlier + [example]), tool="check")
 
     def test_a_session_lasts(self):
         self.connect()
@@ -134,9 +134,7 @@ class Confinement(ClientTest):
         (self.outside / "note").write_text("private\n")
         self.environment["API_TOKEN"] = "hunter2"
         listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
-        address = listener.getsockname()
-        self.write("knock.py", f"import socket\nsocket.create_connection({address})\n")
-        self.knock = f"{Path(sys.executable).resolve()} knock.py"
+        self.knock = f"bash -c 'echo > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'"
 
     def test_the_default(self):
         self.connect()
@@ -145,7 +143,7 @@ class Confinement(ClientTest):
         self.fails(f"cat {self.outside}/note", "Permission denied")
         self.fails(f"echo a > {self.outside}/new", "R0023")
         self.fails(f"via [] {{ touch {self.outside}/new }}", "Permission denied")
-        self.fails(self.knock, "PermissionError")
+        self.fails(self.knock, "socket: ")
         self.assertNotIn("hunter2", self.succeeds("env")["stdout"])
         temporary = Path(self.value_of("$ENV[TMPDIR]"))
         self.assertTrue((temporary / "scratch").exists())
