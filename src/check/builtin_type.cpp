@@ -159,7 +159,7 @@ private:
       const std::string_view label = read_word();
       const Type presence = accept("?") ? store_.variable(level_) : store_.make(Form::present);
       require(is_tag || accept(":"));
-      const bool is_bare = rest_.starts_with(" |") || rest_.starts_with('>');
+      const bool is_bare = rest_.starts_with('|') || rest_.starts_with('>');
       fields.push_back({label, presence, is_bare ? store_.make(Form::unit) : read_type()});
     } while (accept(separator));
     require(accept(closer));
