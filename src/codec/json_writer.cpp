@@ -63,7 +63,7 @@ public:
       out_.put("null");
       break;
     case ValueKind::boolean:
-      out_.put(value.as_bool() ? "true" : "false");
+      out_.put(value.as_bool() ? std::string_view("true") : std::string_view("false"));
       break;
     case ValueKind::integer:
     case ValueKind::floating:
@@ -154,11 +154,17 @@ private:
 } // namespace
 
 void write_quoted(Output& out, std::string_view text, bool shown) {
+  const auto is_plain = [](char byte) {
+    return is_plain_in_quotes[static_cast<unsigned char>(byte)];
+  };
+  if (out.put_quoted_if(text, is_plain)) {
+    return;
+  }
   out.put('"');
   std::size_t at = 0;
   while (true) {
     const std::size_t start = at;
-    while (at < text.size() && is_plain_in_quotes[static_cast<unsigned char>(text[at])]) {
+    while (at < text.size() && is_plain(text[at])) {
       ++at;
     }
     out.put(text.substr(start, at - start));

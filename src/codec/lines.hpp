@@ -1,4 +1,4 @@
-// Lines, and texts that end in NUL. Their bytes pass through untouched.
+// Lines, and texts that end in NUL. They may hold any bytes.
 #pragma once
 
 #include "codec/limits.hpp"
@@ -11,12 +11,18 @@
 namespace leat::codec {
 
 /// Calls `take` with each text that `terminator` ends, as soon as it has come. The last needs none.
-/// Where the terminator is LF, a CR before it goes too.
+/// Where the terminator is LF, a CR before it goes too, as does a byte-order mark at the start.
 template <typename Take>
 void read_terminated(Source& source, const Origin& origin, char terminator, Take take) {
   PieceReader reader;
   std::string started;
   std::size_t line = 1;
+  const auto give = [&](std::string_view text) {
+    if (line == 1 && terminator == '\n' && text.starts_with(utf8_mark)) {
+      text.remove_prefix(utf8_mark.size());
+    }
+    take(text, line++);
+  };
   for (std::string_view rest = reader.next(source); !rest.empty(); rest = reader.next(source)) {
     for (std::size_t end = rest.find(terminator); end != std::string_view::npos;
          end = rest.find(terminator)) {
@@ -28,7 +34,7 @@ void read_terminated(Source& source, const Origin& origin, char terminator, Take
       if (terminator == '\n' && text.ends_with('\r')) {
         text.remove_suffix(1);
       }
-      take(text, line++);
+      give(text);
       started.clear();
     }
     if (started.size() + rest.size() > longest_text) {
@@ -36,8 +42,8 @@ void read_terminated(Source& source, const Origin& origin, char terminator, Take
     }
     started += rest;
   }
-  if (!started.empty()) {
-    take(std::string_view(started), line);
+  if (!started.empty() && (line > 1 || started != utf8_mark)) {
+    give(started);
   }
 }
 

@@ -36,6 +36,23 @@ public:
     used_ += count;
   }
 
+  /// Writes the text in double quotes, if `is_plain` holds for every byte, and says whether it did.
+  template <typename Test>
+  bool put_quoted_if(std::string_view text, Test is_plain) {
+    char* const start = room(text.size() + 2);
+    char* next = start;
+    *next++ = '"';
+    for (const char byte : text) {
+      if (!is_plain(byte)) {
+        return false;
+      }
+      *next++ = byte;
+    }
+    *next = '"';
+    used_ += text.size() + 2;
+    return true;
+  }
+
   /// A Bool, a number or a String, as a splice writes it.
   void put_scalar(const Value& scalar);
 

@@ -46,6 +46,20 @@ std::size_t plain_text_length(std::string_view text) {
   return valid_utf8_length(text.substr(0, text.find('\0')));
 }
 
+std::string hint_for_line(std::string_view text, std::size_t line, std::string_view usual_hint) {
+  for (; line > 1 && text.contains('\n'); --line) {
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  text = text.substr(0, text.find('\n'));
+  if (text.starts_with("```")) {
+    return "take away the Markdown fence around the data";
+  }
+  if (text.contains("\u00a0")) {
+    return "this line has a no-break space, which only looks like a space";
+  }
+  return std::string(usual_hint);
+}
+
 std::string Origin::place(std::size_t line, std::size_t column) const {
   return column == 0 ? fmt::format("line {} of {}", line, input)
                      : fmt::format("line {}, column {} of {}", line, column, input);

@@ -20,6 +20,9 @@ constexpr bool starts_character(char byte) {
 /// The length of the longest start of the text that is UTF-8 and has no NUL.
 std::size_t plain_text_length(std::string_view text);
 
+/// A hint for a line that has what text picks up from web pages and chats, or else the usual hint.
+std::string hint_for_line(std::string_view text, std::size_t line, std::string_view usual_hint);
+
 class Source {
 public:
   Source() = default;

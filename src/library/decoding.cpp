@@ -1,6 +1,7 @@
 #include "library/decoding.hpp"
 
 #include "base/text.hpp"
+#include "codec/csv/opening.hpp"
 #include "codec/refusal.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
@@ -74,8 +75,7 @@ std::optional<char> csv_separator(const vm::Call& call, const Value& options) {
   if (text == "tab" || text == "\\t") {
     return '\t';
   }
-  if (text.size() != 1 || !codec::starts_character(text.front()) ||
-      text.find_first_of("\"\r\n") == 0) {
+  if (text.size() != 1 || !codec::can_separate(text.front())) {
     throw bad_csv_option(call, fmt::format("`{}` cannot be a separator", excerpt(text)),
                          "`sep` is `tab`, or one ASCII character other than a quote or a line end");
   }

@@ -15,7 +15,7 @@ std::optional<char> separator_stated_by(std::string_view line) {
     return std::nullopt;
   }
   const bool is_alone = line.find_first_not_of(",;\t|\" ", at + 1) == std::string_view::npos;
-  return is_alone && line[at] != '"' ? std::optional(line[at]) : std::nullopt;
+  return is_alone && can_separate(line[at]) ? std::optional(line[at]) : std::nullopt;
 }
 
 } // namespace
@@ -47,6 +47,11 @@ void CsvOpening::finish() {
 
 void CsvOpening::scan(char byte) {
   const std::size_t separator = usual_separators.find(byte);
+  const std::size_t before =
+      std::exchange(separator_just_seen_, is_quoted_ ? std::string_view::npos : separator);
+  if (byte == ' ' && before != std::string_view::npos && !first_row_) {
+    ++spaced_[before];
+  }
   if (byte == '"' && (is_quoted_ || may_open_quote_)) {
     is_quoted_ = !is_quoted_;
     may_open_quote_ = true;
@@ -65,6 +70,7 @@ bool CsvOpening::end_row() {
   const Counts counts = std::exchange(counts_, {});
   const bool has_content = std::exchange(row_has_content_, false);
   may_open_quote_ = true;
+  separator_just_seen_ = std::string_view::npos;
   if (first_row_) {
     second_row_ = has_content ? std::optional(counts) : std::nullopt;
     return has_content;
@@ -78,9 +84,16 @@ bool CsvOpening::end_row() {
   if (!stated_) {
     stated_ = separator;
   }
+  spaced_ = {};
   rows_start_ = scanned_ + 1;
   first_line_ = line_ + 1;
   return false;
+}
+
+bool CsvOpening::is_spaced(char separator) const {
+  const std::size_t each = usual_separators.find(separator);
+  return first_row_ && each != std::string_view::npos && spaced_[each] != 0 &&
+         spaced_[each] == (*first_row_)[each];
 }
 
 std::string CsvOpening::separators() const {

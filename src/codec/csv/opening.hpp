@@ -12,6 +12,12 @@ namespace leat::codec {
 /// The separators that need not be named.
 inline constexpr std::string_view usual_separators = ",;\t|";
 
+/// Any ASCII character but a quote, a line end or NUL.
+constexpr bool can_separate(char byte) {
+  return byte != '\0' && static_cast<unsigned char>(byte) < 0x80 &&
+         !std::string_view("\"\r\n").contains(byte);
+}
+
 /// Holds text back until it can tell. That takes the first row, and the second too if the first has
 /// several of the usual separators.
 class CsvOpening {
@@ -34,6 +40,9 @@ public:
   /// More than one, if the rows do not tell them apart.
   std::string separators() const;
 
+  /// Whether the first row has a space after each separator, as people type it.
+  bool is_spaced(char separator) const;
+
 private:
   /// Of each of the usual separators, outside quotes.
   using Counts = std::array<std::size_t, usual_separators.size()>;
@@ -52,6 +61,9 @@ private:
   bool may_open_quote_ = true;
   bool row_has_content_ = false;
   Counts counts_{};
+  /// Of those in the first row that a space follows.
+  Counts spaced_{};
+  std::size_t separator_just_seen_ = std::string_view::npos;
   std::optional<Counts> first_row_;
   std::optional<Counts> second_row_;
 };

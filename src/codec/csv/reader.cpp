@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "codec/csv/opening.hpp"
 #include "codec/csv/rows.hpp"
+#include "codec/in_place.hpp"
 #include "codec/limits.hpp"
 
 #include <fmt/core.h>
@@ -23,24 +24,45 @@ namespace leat::codec {
 
 namespace {
 
-/// The first separator or line end, or else `end`.
-const char* find_cell_end(const char* at, const char* end, char separator) {
+constexpr std::ptrdiff_t mask_width = 32;
+
+/// A bit for each separator or line end among the next `mask_width` bytes.
+std::uint32_t delimiter_mask(const char* at, const char* end, char separator) {
 #ifdef __SSE2__
-  // NOLINTBEGIN(portability-simd-intrinsics): the search below serves other processors.
-  for (; end - at >= 16; at += 16) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+  // NOLINTBEGIN(portability-simd-intrinsics): the loop below serves other processors.
+  const auto half = [separator](const char* start) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(start));
     const __m128i line_ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
                                            _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
-    const __m128i ends = _mm_or_si128(line_ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)));
-    if (const auto found = static_cast<unsigned>(_mm_movemask_epi8(ends)); found != 0) {
-      return at + std::countr_zero(found);
+    return static_cast<std::uint32_t>(_mm_movemask_epi8(
+        _mm_or_si128(line_ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)))));
+  };
+  // NOLINTEND(portability-simd-intrinsics)
+  if (end - at >= mask_width) [[likely]] {
+    return half(at) | (half(at + (mask_width / 2)) << 16U);
+  }
+#endif
+  std::uint32_t mask = 0;
+  for (std::ptrdiff_t offset = std::min(end - at, mask_width) - 1; offset >= 0; --offset) {
+    const char byte = at[offset];
+    mask = (mask << 1U) | (byte == separator || byte == '\n' || byte == '\r' ? 1U : 0U);
+  }
+  return mask;
+}
+
+/// The first separator or line end, or else `end`.
+const char* find_cell_end(const char* at, const char* end, char separator) {
+  for (; at != end; at += std::min(end - at, mask_width)) {
+    if (const std::uint32_t mask = delimiter_mask(at, end, separator); mask != 0) {
+      return at + std::countr_zero(mask);
     }
   }
-  // NOLINTEND(portability-simd-intrinsics)
-#endif
-  return std::find_if(at, end, [separator](char byte) {
-    return byte == separator || byte == '\n' || byte == '\r';
-  });
+  return end;
+}
+
+std::string_view without_outer_spaces(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 /// Cuts text into cells and rows. LF, CRLF and a lone CR each end a row.
@@ -68,9 +90,8 @@ public:
       leave_opening(*opening_, sink);
     }
     if (state_ == State::quoted) {
-      throw origin_.malformed(
-          quote_line_, 0, "a quote opens here and is never closed",
-          rows_.hint_near_top("inside a quoted cell, a double quote is written twice"));
+      throw origin_.malformed(quote_line_, 0, "a quote opens here and is never closed",
+                              "close it; inside a quoted cell, a double quote is written twice");
     }
     // This ends a last row that has no line end, and is otherwise a row with nothing in it.
     split("\r", sink);
@@ -86,6 +107,7 @@ public:
     }
     auto parser = std::make_unique<CsvParser>(origin_, rows_);
     parser->separator_ = separator_;
+    parser->is_spaced_ = is_spaced_;
     return parser;
   }
 
@@ -114,6 +136,7 @@ private:
                               "`skip` leaves it out");
     }
     separator_ = separators.front();
+    is_spaced_ = rows_.awaits_header() && opening.is_spaced(separator_);
     is_separator_guessed_ = !opening.is_stated();
     restart(opening.first_line());
     split(opening.rows(), sink);
@@ -128,10 +151,11 @@ private:
       text.remove_prefix(1);
     }
     is_known_utf8_ = plain_text_length(text) == text.size();
+    is_cell_carried_ = state_ != State::before_cell;
     const char* at = text.data();
     const char* const end = at + text.size();
     while (at != end) {
-      if (state_ == State::before_cell && *at != '"') [[likely]] {
+      if (state_ == State::before_cell && starts_bare_cell(*at)) [[likely]] {
         at = scan_bare(at, end, sink);
       } else {
         at = scan_otherwise(at, end, sink);
@@ -142,15 +166,28 @@ private:
     }
   }
 
+  bool starts_bare_cell(char byte) const { return byte != '"' && (byte != ' ' || !is_spaced_); }
+
+  /// Takes cells for as long as they are bare.
   const char* scan_bare(const char* at, const char* end, const RecordSink& sink) {
-    const char* const stop = find_cell_end(at, end, separator_);
-    if (stop == end) [[unlikely]] {
-      started_.assign(at, end);
-      state_ = State::bare;
-      return end;
+    for (const char* base = at; base != end; base += std::min(end - base, mask_width)) {
+      for (std::uint32_t mask = delimiter_mask(base, end, separator_); mask != 0;
+           mask &= mask - 1) {
+        const char* const stop = base + std::countr_zero(mask);
+        // The LF of a CRLF has been passed with its CR.
+        if (stop < at) {
+          continue;
+        }
+        add_cell({at, stop}, is_known_utf8_);
+        at = pass_delimiter(stop, end, sink);
+        if (at == end || !starts_bare_cell(*at)) {
+          return at;
+        }
+      }
     }
-    add_cell({at, stop}, is_known_utf8_);
-    return pass_delimiter(stop, end, sink);
+    started_.assign(at, end);
+    state_ = State::bare;
+    return end;
   }
 
   const char* scan_otherwise(const char* at, const char* end, const RecordSink& sink) {
@@ -161,6 +198,9 @@ private:
     }
     if (state_ == State::quoted) {
       return scan_quoted({at, end});
+    }
+    if (state_ == State::before_cell && *at == ' ') {
+      return at + 1;
     }
     if (state_ == State::before_cell) {
       quote_line_ = line_;
@@ -188,17 +228,17 @@ private:
   }
 
   const char* end_started_cell(const char* delimiter, const char* end, const RecordSink& sink) {
-    add_cell(started_, false);
+    add_cell(started_, is_known_utf8_ && !std::exchange(is_cell_carried_, false));
     started_.clear();
     state_ = State::before_cell;
     return pass_delimiter(delimiter, end, sink);
   }
 
-  void add_cell(std::string_view text, bool is_known_utf8) {
+  [[gnu::always_inline]] void add_cell(std::string_view text, bool is_known_utf8) {
     if (!is_known_utf8) [[unlikely]] {
       check_encoding(text);
     }
-    cells_.push_back(Value::string(text));
+    push_made(cells_, [text] { return Value::string(text); });
   }
 
   /// Text in another encoding would quietly compare unequal to the script's.
@@ -209,30 +249,36 @@ private:
     }
   }
 
-  const char* pass_delimiter(const char* delimiter, const char* end, const RecordSink& sink) {
-    const char* next = delimiter + 1;
+  [[gnu::always_inline]] const char* pass_delimiter(const char* delimiter, const char* end,
+                                                    const RecordSink& sink) {
     if (*delimiter == separator_) {
-      return next;
+      return delimiter + 1;
     }
     end_row(sink);
-    if (*delimiter == '\r') {
-      follows_cr_ = next == end;
-      next += next != end && *next == '\n' ? 1 : 0;
-    }
-    return next;
+    follows_cr_ = *delimiter == '\r' && delimiter + 1 == end;
+    return delimiter + (std::string_view(delimiter, end).starts_with("\r\n") ? 2 : 1);
   }
 
   void end_row(const RecordSink& sink) {
-    if (cells_.size() == 1 && is_separator_guessed_ && !was_quoted_ && rows_.is_near_top()) {
-      rows_.check_lone_cell(cells_.front().as_text(), row_line_);
+    if (rows_.is_near_top() && !was_quoted_) [[unlikely]] {
+      examine_bare_row();
     }
-    std::optional<Value> row = rows_.take(cells_, row_line_);
+    Record record{.value = rows_.take(cells_, row_line_), .line = row_line_};
     cells_.clear();
     was_quoted_ = false;
-    const std::size_t line = std::exchange(row_line_, ++line_);
-    if (row) {
-      Record record{.value = std::move(*row), .line = line};
+    row_line_ = ++line_;
+    if (!record.value.is_unit()) {
       sink(record);
+    }
+  }
+
+  void examine_bare_row() {
+    if (rows_.awaits_header()) {
+      for (Value& name : cells_) {
+        name = Value::string(without_outer_spaces(name.as_text()));
+      }
+    } else if (cells_.size() == 1 && is_separator_guessed_) {
+      rows_.check_lone_cell(cells_.front().as_text(), row_line_);
     }
   }
 
@@ -244,18 +290,23 @@ private:
     }
     return origin_.malformed(
         line_, 0, problem,
-        rows_.hint_near_top("every quote must be closed, and one inside a cell written twice"));
+        rows_.hint_near_top("every quote must be closed, and one inside a cell written twice",
+                            row_line_));
   }
 
   Origin origin_;
   std::optional<CsvOpening> opening_;
   CsvRows rows_;
   char separator_ = ',';
+  /// Spaces before a cell are not part of it.
+  bool is_spaced_ = false;
   bool is_separator_guessed_ = false;
   State state_ = State::before_cell;
   /// The last text ended in a CR, so an LF that starts the next belongs to it.
   bool follows_cr_ = false;
   bool is_known_utf8_ = false;
+  /// `started_` holds bytes of an earlier text.
+  bool is_cell_carried_ = false;
   bool was_quoted_ = false;
   std::size_t line_ = 1;
   std::size_t row_line_ = 1;

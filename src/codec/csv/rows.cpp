@@ -42,7 +42,7 @@ CsvRows::CsvRows(const Origin& origin, bool has_header, const std::optional<Keys
     : origin_(origin), has_header_(has_header && !columns),
       columns_(columns ? columns->interned() : Keys()) {}
 
-std::optional<Value> CsvRows::take(std::span<Value> cells, std::size_t line) {
+Value CsvRows::take(std::span<Value> cells, std::size_t line) {
   const std::span<const Value> names = columns_.names();
   if (cells.size() != names.size() || is_blank_cell(cells.back()) ||
       same_text(cells.back(), names.back())) [[unlikely]] {
@@ -52,15 +52,15 @@ std::optional<Value> CsvRows::take(std::span<Value> cells, std::size_t line) {
   return columns_.make_record(cells);
 }
 
-std::optional<Value> CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {
+Value CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {
   const std::size_t filled = filled_length(cells);
   if (filled == 0) {
-    return std::nullopt;
+    return {};
   }
-  if (columns_.size() == 0 && has_header_) {
+  if (awaits_header()) {
     header_cells_ = cells.size();
     take_header(cells.first(filled), line);
-    return std::nullopt;
+    return {};
   }
   if (columns_.size() == 0) {
     columns_ = numbered_columns(cells.size());
@@ -158,7 +158,7 @@ Failure CsvRows::too_many_cells(std::size_t count, std::size_t line) const {
                            excerpt(columns_.names().front().as_text(), 40));
     hint = fmt::format("{}; otherwise {}", title_hint(line - 1), hint);
   } else {
-    hint = hint_near_top(hint);
+    hint = hint_near_top(hint, line);
   }
   if (count <= header_cells_ && width > 1) {
     hint += "; `header` takes a name for each column";
@@ -171,12 +171,12 @@ std::string CsvRows::title_hint(std::size_t lines_to_skip) const {
                      origin_.decoder.ends_with("-with") ? "" : "-with", lines_to_skip);
 }
 
-std::string CsvRows::hint_near_top(std::string_view hint) const {
+std::string CsvRows::hint_near_top(std::string_view hint, std::size_t line) const {
   if (!is_near_top() || header_line_ == 0) {
     return std::string(hint);
   }
-  return fmt::format("{}; line {} was taken as the header: {}", hint, header_line_,
-                     title_hint(header_line_));
+  return fmt::format("{}; if line {} is the real header, then {}", hint, line,
+                     title_hint(line - 1));
 }
 
 } // namespace leat::codec

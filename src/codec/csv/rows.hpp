@@ -23,8 +23,10 @@ public:
   /// With `columns`, or without `has_header`, every row is a record.
   CsvRows(const Origin& origin, bool has_header, const std::optional<Keys>& columns);
 
-  /// The record for a row, unless it is the header or has nothing in it. The cells are moved from.
-  std::optional<Value> take(std::span<Value> cells, std::size_t line);
+  /// The record for a row, or `()` if it is the header or blank. The cells are moved from.
+  Value take(std::span<Value> cells, std::size_t line);
+
+  bool awaits_header() const { return has_header_ && header_line_ == 0; }
 
   /// Whether the next row is near enough to the top to show that the header was really a title.
   bool is_near_top() const { return rows_taken_ < rows_near_top; }
@@ -32,13 +34,13 @@ public:
   /// Fails if this row, which was not quoted and is one cell, has another usual separator.
   void check_lone_cell(std::string_view cell, std::size_t line) const;
 
-  /// The hint, and then advice on a title where there may be one.
-  std::string hint_near_top(std::string_view hint) const;
+  /// The hint, and then advice on a title if this line may be the real header.
+  std::string hint_near_top(std::string_view hint, std::size_t line) const;
 
 private:
   static constexpr std::size_t rows_near_top = 10;
 
-  std::optional<Value> take_unusual(std::span<Value> cells, std::size_t line);
+  Value take_unusual(std::span<Value> cells, std::size_t line);
   void take_header(std::span<const Value> cells, std::size_t line);
   bool repeats_header(std::span<const Value> cells) const;
   const Keys& first_columns(std::size_t count);

@@ -24,9 +24,10 @@ bool is_formula(std::string_view text) {
 
 class CsvWriter {
 public:
-  /// A reader that takes the separator from the text must find no other in the header, nor in a row
-  /// of one cell, so those are guarded.
-  CsvWriter(Output& out, const CsvStyle& style, bool is_guarded) : out_(out), style_(style) {
+  /// A reader takes its separator and its spacing from the header, and is wary of a row that is
+  /// one cell, so those are guarded with more quotes.
+  CsvWriter(Output& out, const CsvStyle& style, bool is_guarded)
+      : out_(out), style_(style), is_guarded_(is_guarded) {
     for (const char each : {'"', '\n', '\r', style.separator}) {
       needs_quotes_[static_cast<unsigned char>(each)] = true;
     }
@@ -75,7 +76,8 @@ private:
   void write_text(std::string_view text, bool is_alone) {
     const bool is_quoted =
         std::ranges::any_of(text, [this](unsigned char byte) { return needs_quotes_[byte]; }) ||
-        (is_alone && text.empty());
+        (is_alone && text.empty()) ||
+        (is_guarded_ && (text.starts_with(' ') || text.ends_with(' ')));
     if (is_quoted) {
       out_.put('"');
     }
@@ -98,6 +100,7 @@ private:
 
   Output& out_;
   CsvStyle style_;
+  bool is_guarded_;
   std::array<bool, 256> needs_quotes_{};
 };
 

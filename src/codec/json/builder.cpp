@@ -23,7 +23,7 @@ const Slot* ValueBuilder::unusual_slot_for(ValueKind kind) {
     slot = slot->only_position == parts().size() ? slot->items : &plan_.unobserved();
   }
   if (slot->unobserved) {
-    add(kind == ValueKind::unit ? Value() : Value::boolean(true));
+    values_.push_back(kind == ValueKind::unit ? Value() : Value::boolean(true));
     return nullptr;
   }
   if (kind != ValueKind::unit || !is_optional_) {
@@ -45,7 +45,7 @@ KeyNode* ValueBuilder::unexpected_key(std::string_view key) {
   const KeyRole role = role_of_key(*frame.keys->record, key);
   expected_ = role.slot;
   is_optional_ = role.optional;
-  add(Value::string(key));
+  values_.push_back(Value::string(key));
   return nullptr;
 }
 

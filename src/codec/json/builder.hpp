@@ -1,6 +1,7 @@
 // Turns a parser's events straight into values, following a plan and checking them against it.
 #pragma once
 
+#include "codec/in_place.hpp"
 #include "codec/json/key_tree.hpp"
 #include "codec/json/plan.hpp"
 #include "value/list.hpp"
@@ -43,7 +44,10 @@ public:
   /// Announces a scalar. If this gives true, `add` must follow.
   bool wants(ValueKind kind) { return slot_for(kind) != nullptr; }
 
-  void add(Value scalar) { values_.push_back(std::move(scalar)); }
+  template <typename Make>
+  void add(Make make) {
+    push_made(values_, make);
+  }
 
   void start_list() {
     if (const Slot* slot = start(ValueKind::list)) {
@@ -66,7 +70,7 @@ public:
   void key(std::string_view key) {
     Frame& frame = frames_.back();
     KeyNode* node = *next_;
-    if (node == nullptr || node->parent != frame.keys || node->key != key) [[unlikely]] {
+    if (node == nullptr || node->parent != frame.keys || !node->has_key(key)) [[unlikely]] {
       node = unexpected_key(key);
       if (node == nullptr) {
         return;

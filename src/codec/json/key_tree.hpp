@@ -6,6 +6,7 @@
 #include "value/record.hpp"
 
 #include <cstddef>
+#include <cstring>
 #include <deque>
 #include <map>
 #include <optional>
@@ -39,6 +40,22 @@ struct KeyNode {
   std::optional<Keys> layout;
   bool has_ended_here = false;
   std::map<std::string_view, KeyNode*> children;
+
+  /// Most keys are short enough to compare in two words, which may overlap, without a call.
+  bool has_key(std::string_view other) const {
+    const std::size_t size = other.size();
+    const auto ends_match = [&](std::size_t width) {
+      return std::memcmp(key.data(), other.data(), width) == 0 &&
+             std::memcmp(key.data() + size - width, other.data() + size - width, width) == 0;
+    };
+    if (size != key.size() || size < 2 || size > 16) {
+      return key == other;
+    }
+    if (size >= 8) {
+      return ends_match(8);
+    }
+    return size >= 4 ? ends_match(4) : ends_match(2);
+  }
 };
 
 /// Its size is bounded, so that objects whose keys are data cost constant memory.

@@ -139,7 +139,7 @@ private:
       return true;
     }
     if (builder_.wants(kind)) {
-      builder_.add(make());
+      builder_.add(make);
     }
     started_.clear();
     return true;
@@ -188,7 +188,11 @@ std::string hint_for_unexpected(std::string_view before, std::string_view rest) 
   if (static_cast<unsigned char>(rest.front()) < ' ') {
     return "inside JSON text, a line end or other control character must be an escape, such as \\n";
   }
-  return "look just before this place for a missing comma, quote or bracket";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
+    return "JSON has no NaN or Infinity; the writer should give `null` or text";
+  }
+  return hint_for_line(rest, 1,
+                       "look just before this place for a missing comma, quote or bracket");
 }
 
 class JsonParser final : public RecordParser {

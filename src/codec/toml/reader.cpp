@@ -122,7 +122,9 @@ toml::table parse_toml(std::string_view text, const Origin& origin) {
     problem.remove_prefix(problem.starts_with(preamble) ? preamble.size() : 0);
     throw origin.malformed(error.source().begin.line, error.source().begin.column,
                            excerpt(problem, 160),
-                           "in TOML, text stands in quotes, and each key is set only once");
+                           hint_for_line(text, error.source().begin.line,
+                                         "in TOML, text stands in quotes, each key is set only "
+                                         "once, and a line ends in LF or CRLF"));
   }
 }
 

@@ -268,9 +268,12 @@ private:
     if (parser_.context != nullptr) {
       problem += fmt::format(" ({} on line {})", parser_.context, parser_.context_mark.line + 1);
     }
+    const yaml_mark_t& start =
+        parser_.context == nullptr ? parser_.problem_mark : parser_.context_mark;
     return malformed(parser_.problem_mark, problem,
-                     "indent with spaces, not tabs, and quote text that holds `: ` or starts with "
-                     "punctuation");
+                     hint_for_line(text_, start.line + 1,
+                                   "indent with spaces, not tabs, and quote text that holds `: ` "
+                                   "or starts with punctuation"));
   }
 
   Failure malformed(const yaml_mark_t& place, std::string_view problem, std::string hint) const {
