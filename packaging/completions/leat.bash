@@ -7,10 +7,11 @@ _leat() {
   case ${COMP_WORDS[1]} in
     check) options='--types --format' ;;
     fmt) options='--check' ;;
-    test) options='--filter --junit' ;;
-    mcp) options='--read --write --exec --net --env --audit' ;;
-    explain | help | lsp | schema) options='' ;;
-    *) options='-c -i -l --trace --read --write --exec --no-net --audit --engine --version' ;;
+    test) options='--filter --junit --timeout --list --verbose' ;;
+    mcp) options='--read --write --exec --env --net --no-net --audit --timeout --max-output' ;;
+    lsp) options='--stdio' ;;
+    explain | help | schema) options='' ;;
+    *) options='--login --trace --read --write --exec --no-net --audit --version' ;;
   esac
 
   if [[ $previous == --exec ]]; then

@@ -35,13 +35,10 @@ class InstallTest(BuildTest):
     def assert_offers_everything(self, complete):
         """`complete(words)` gives what a shell offers for the last word."""
         self.assertLessEqual(set(COMMANDS), complete([""]))
-        self.assertLessEqual(self.options_of(), complete(["--"]) | self.commands_options())
+        self.assertEqual(self.options_of(), complete(["--"]))
         for command in COMMANDS:
             with self.subTest(command):
                 self.assertEqual(complete([command, "--"]), self.options_of(command) | {"--help"})
-
-    def commands_options(self):
-        return set().union(*(self.options_of(command) for command in COMMANDS))
 
     def test_the_binary_works_outside_the_checkout(self):
         self.assert_works(self.prefix)
@@ -54,9 +51,7 @@ class InstallTest(BuildTest):
             self.assertIn(word, page.stdout)
 
     def test_bash_completes(self):
-        script = """
-            source "$0"; COMP_WORDS=(leat "$@"); COMP_CWORD=$#; _leat; printf '%s\\n' "${COMPREPLY[@]}"
-        """
+        script = 'source "$0"; COMP_WORDS=(leat "$@"); COMP_CWORD=$#; _leat; echo "${COMPREPLY[@]}"'
         file = self.prefix / "share/bash-completion/completions/leat"
         self.assert_offers_everything(
             lambda words: set(self.succeed("bash", "-c", script, file, *words).split())
