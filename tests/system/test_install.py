@@ -30,7 +30,8 @@ class InstallTest(BuildTest):
         self.succeed("cmake", "--install", BUILD, "--prefix", self.prefix)
 
     def options_of(self, *command):
-        return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", self.leat(*command, "--help").stdout))
+        usage = self.leat(*command, "--help").stdout
+        return set(re.findall(r"--[a-z][a-z-]*", usage if command else usage.split("Flags:")[1]))
 
     def assert_offers_everything(self, complete):
         """`complete(words)` gives what a shell offers for the last word."""
