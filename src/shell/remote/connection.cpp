@@ -125,7 +125,9 @@ void Connection::wait_for_ending() {
   while (!finished_ && !channel_->has_ended()) {
     const bool expects_news = has_heard_ && !transport_.empty();
     silent_seconds = relay(expects_news ? second : -1) ? 0 : silent_seconds + 1;
-    if (silent_seconds >= (unsent_request_ ? seconds_to_finish_greeting : seconds_of_silence)) {
+    wire::require(!unsent_request_ || silent_seconds < seconds_to_finish_greeting,
+                  "the start of a frame, and never the rest");
+    if (silent_seconds >= seconds_of_silence) {
       channel_->close();
       throw engine_silent(transport_, silent_seconds);
     }
@@ -299,7 +301,11 @@ void Connection::answer(const wire::Ask& question) {
     if (!is_winding_down_) {
       streams_.input->confirm_end(shell_);
     }
-  } catch (const Failure& failure) {
+  } catch (Failure& failure) {
+    // The producer's line is no part of the block, so it does not leave this machine.
+    if (!transport_.empty()) {
+      failure.diagnostic.labels.clear();
+    }
     outcome = failure;
   }
   wire::Packer packer;

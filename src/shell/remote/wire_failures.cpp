@@ -41,7 +41,7 @@ std::string how_to_copy(Transport transport) {
           ? fmt::format("scp {} {}:/usr/local/bin/leat", own_binary(), excerpt(transport.back()))
           : fmt::format("{} install -m 755 /dev/stdin /usr/local/bin/leat < {}", joined(transport),
                         own_binary());
-  return "leat is one file; copy this binary to a folder on the PATH over there: " + copy;
+  return "copy this binary to a folder on the PATH over there: " + copy;
 }
 
 std::string describe_exit(os::ExitStatus exit, std::string_view last_words) {
@@ -104,7 +104,7 @@ Failure engine_not_started(Transport transport, os::ExitStatus exit, std::string
   }
   std::string hint = fmt::format("check that this works: {} leat --version", joined(transport));
   if (!is_ssh(transport) || exit.status != ssh_failure_status) {
-    hint += "; if it is missing or of another version: " + how_to_copy(transport);
+    hint += "; if leat is missing or of another version, " + how_to_copy(transport);
   }
   return transport_failure(transport,
                            fmt::format("via: {} did not start leat ({})", describe(transport), how),
@@ -123,11 +123,10 @@ Failure engine_lost(Transport transport, os::ExitStatus exit, std::string_view l
 }
 
 Failure engine_silent(Transport transport, int seconds) {
-  return transport_failure(
-      transport,
-      fmt::format("the connection to {} was given up after {} seconds without a whole frame",
-                  describe(transport), seconds),
-      "a part of the block may have run", 1);
+  return transport_failure(transport,
+                           fmt::format("the connection to {} was lost: nothing came for {} seconds",
+                                       describe(transport), seconds),
+                           "a part of the block may have run", 1);
 }
 
 Failure engine_stopped(Transport transport, int signal) {
