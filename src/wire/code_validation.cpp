@@ -1,18 +1,69 @@
 #include "wire/code_validation.hpp"
 
+#include "base/native_stack.hpp"
 #include "wire/node_validation.hpp"
 #include "wire/validation.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <variant>
 #include <vector>
 
 namespace leat::wire {
 namespace {
 
-/// Source nests 1,000 deep, and each level of it makes a few nodes.
-constexpr std::size_t deepest_code = 8000;
+/// What a constant must be where it stands, since the compiler looks into those that it meets.
+enum class Wanted : std::uint8_t { anything, scalar, truth, text, integer, floating };
+
+Wanted wanted_by_ground(program::Ground ground) {
+  switch (ground) {
+  case program::Ground::boolean:
+    return Wanted::truth;
+  case program::Ground::integer:
+    return Wanted::integer;
+  case program::Ground::floating:
+    return Wanted::floating;
+  case program::Ground::string:
+    return Wanted::text;
+  case program::Ground::unknown:
+    break;
+  }
+  return Wanted::anything;
+}
+
+Wanted wanted_of_operand(const program::Node& node, std::size_t position, Wanted of_node) {
+  using enum program::Op;
+  if (node.op == branch) {
+    return position == 0 ? Wanted::truth : of_node;
+  }
+  if (node.op == sequence && position + 1 == node.operand_count) {
+    return of_node;
+  }
+  if (node.op == words || node.op == concatenate) {
+    return Wanted::scalar;
+  }
+  if (node.op == logical_not) {
+    return Wanted::truth;
+  }
+  if ((node.op == entry && position == 0) || (node.op == field && position == 1)) {
+    return Wanted::text;
+  }
+  if ((node.op == element && position == 1) || node.op == floor_divide || node.op == modulo) {
+    return Wanted::integer;
+  }
+  return node.op >= add && node.op <= negate ? wanted_by_ground(node.ground) : Wanted::anything;
+}
+
+bool is_as_wanted(const program::Constant& constant, Wanted wanted) {
+  return wanted == Wanted::anything ||
+         (wanted == Wanted::scalar && !std::holds_alternative<std::monostate>(constant)) ||
+         (wanted == Wanted::truth && std::holds_alternative<bool>(constant)) ||
+         (wanted == Wanted::text && std::holds_alternative<std::string>(constant)) ||
+         (wanted == Wanted::integer && std::holds_alternative<std::int64_t>(constant)) ||
+         (wanted == Wanted::floating && std::holds_alternative<double>(constant));
+}
 
 /// Walks each function as the compiler will, with the bindings that are in scope at each node.
 class ScopeWalk {
@@ -68,16 +119,7 @@ private:
     for (const program::BindingId binding : function.parameters) {
       bind(binding);
     }
-    walk(function.body);
-    unbind_to(outer);
-  }
-
-  void walk_with(program::BindingId binding, program::NodeId id) {
-    const std::size_t outer = bound_.size();
-    if (binding) {
-      bind(binding);
-    }
-    walk(id);
+    walk(function.body, Wanted::anything);
     unbind_to(outer);
   }
 
@@ -89,15 +131,21 @@ private:
            (op == handle && position + 1 == count);
   }
 
-  void walk(program::NodeId id) {
+  void walk(program::NodeId id, Wanted wanted) {
+    with_stack_room([&] { walk_node(id, wanted); });
+  }
+
+  void walk_node(program::NodeId id, Wanted wanted) {
     const program::Node& node = row_at(program_.nodes, id);
     require(!visited_[id.index], "code that is not a tree");
-    require(++depth_ <= deepest_code, "code that is nested too deeply");
     visited_[id.index] = true;
     const std::span<const program::NodeId> operands = program_.operands(id);
     const program::BindingId binding(node.datum);
     const std::size_t outer = bound_.size();
-    if (node.op == program::Op::read) {
+    if (node.op == program::Op::constant) {
+      require(is_as_wanted(program_.constants[program::ConstantId(node.datum)], wanted),
+              "code with a constant of the wrong type");
+    } else if (node.op == program::Op::read) {
       read(binding);
     } else if (node.op == program::Op::closure) {
       walk_closure(program_.functions[program::FunctionId(node.datum)]);
@@ -107,10 +155,13 @@ private:
       }
     }
     for (std::size_t at = 0; at < operands.size(); ++at) {
-      if (sees_binding(node.op, at, operands.size())) {
-        walk_with(binding, operands[at]);
-      } else {
-        walk(operands[at]);
+      const bool is_bound_here = binding && sees_binding(node.op, at, operands.size());
+      if (is_bound_here) {
+        bind(binding);
+      }
+      walk(operands[at], wanted_of_operand(node, at, wanted));
+      if (is_bound_here) {
+        unbind_to(outer);
       }
     }
     if (node.op == program::Op::bind) {
@@ -118,7 +169,6 @@ private:
     } else if (node.op != program::Op::bind_group) {
       unbind_to(outer);
     }
-    --depth_;
   }
 
   void walk_closure(const program::Function& function) {
@@ -137,7 +187,6 @@ private:
   std::vector<bool> in_scope_;
   std::vector<const program::Function*> named_function_;
   std::vector<program::BindingId> bound_;
-  std::size_t depth_ = 0;
 };
 
 } // namespace

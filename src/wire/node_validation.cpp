@@ -178,6 +178,7 @@ private:
     case Op::match_tag:
       return heads_an_arm ? is_text(node) : stands_alone(node);
     case Op::loop:
+    case Op::apply:
       return stands_alone(node) ||
              (position == 0 && node.op == Op::closure &&
               function_of(node).parameters.size() + 1 == parent.operand_count);

@@ -18,7 +18,7 @@ namespace {
 /// Builtins whose effect or result belongs to the process that runs them.
 constexpr auto resident_builtins = std::to_array<std::string_view>(
     {"spawn", "worker", "workers", "as-file", "exec", "use", "pins", "transcript", "agents", "jobs",
-     "fg", "bg", "kill-job", "set-prompt", "last-entry", "bind-key", "unbind-key"});
+     "fg", "bg", "kill-job", "history", "set-prompt", "last-entry", "bind-key", "unbind-key"});
 
 struct PackedBlock {
   wire::Packer packer;
