@@ -95,7 +95,8 @@ std::string fresh_name(std::string_view prefix) {
 
 Result<Descriptor> unnamed_file(int folder, mode_t mode) {
   auto file = adopt(::openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
-  if (file || file.error() != EOPNOTSUPP) {
+  // For a deleted folder, only the other way gives the true reason.
+  if (file || (file.error() != EOPNOTSUPP && file.error() != EPERM)) {
     return file;
   }
   const std::string name = fresh_name(".leat-");

@@ -3,6 +3,7 @@
 #include "base/quoting.hpp"
 #include "base/text.hpp"
 #include "os/process_tree.hpp"
+#include "shell/environment.hpp"
 #include "shell/files.hpp"
 #include "shell/jobs/job_control.hpp"
 #include "shell/program_failures.hpp"
@@ -43,7 +44,7 @@ public:
     path_ = command.is_leat ? "/proc/self/exe" : locate();
     launch = {.path = path_.c_str(),
               .arguments = arguments_.data(),
-              .environment = shell.environment_block(),
+              .environment = command.is_leat ? ::environ : shell.environment().block(),
               .folder = context.folder->descriptor(),
               .descriptors = command.descriptors,
               .umask = context.umask};
@@ -127,8 +128,10 @@ Child::Child(Shell& shell, Command command) : job_(shell.scope().job), line_(she
       return id_ = prepared.spawn();
     });
   } else {
-    // On a terminal, a program outside the foreground group could not ask for a password.
-    if (shell.scope().strays && !os::has_controlling_terminal()) {
+    // On a terminal, a program outside the foreground group could not ask for a password. At the
+    // prompt a worker is in the background anyway, and must not get another entry's Ctrl-C.
+    if (shell.scope().strays &&
+        (shell.session().options().interactive || !os::has_controlling_terminal())) {
       strays_ = shell.scope().strays;
       prepared.launch.group = 0;
     }

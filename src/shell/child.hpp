@@ -27,7 +27,7 @@ struct Command {
   /// What become descriptors 0, 1, 2 and, unless it is -1, 3.
   std::array<int, 4> descriptors = {0, 1, 2, -1};
   /// Runs this very binary, whatever the first word is. It is trusted to enforce the grant itself,
-  /// and is neither traced nor audited.
+  /// so it gets this process's environment and not the scope's, and is neither traced nor audited.
   bool is_leat = false;
 };
 

@@ -214,10 +214,11 @@ std::string resolve_path(Shell& shell, std::string_view path) {
 }
 
 std::shared_ptr<const Folder> open_folder(Shell& shell, std::string_view path) {
-  std::string spelled = path.empty() ? "" : absolute_path(shell, path);
+  const bool has_spelling = path.starts_with('/') || !shell.context().folder->path().empty();
+  std::string spelled = has_spelling && !path.empty() ? absolute_path(shell, path) : "";
   auto folder = inspect(shell, spelled, O_PATH | O_DIRECTORY);
   if (!folder && file_status(shell, path, Links::follow)) {
-    // The working folder has moved, or the path only makes sense through a link.
+    // The working folder has moved or gone, or the path only makes sense through a link.
     folder = inspect(shell, path, O_PATH | O_DIRECTORY);
     std::error_code unknown;
     spelled =

@@ -23,8 +23,8 @@ std::string read_text(Shell& shell, std::shared_ptr<Source> source) {
 }
 
 program::IndexedFile read_file(Shell& shell, std::string_view path, os::Descriptor file) {
-  std::string text =
-      read_text(shell, std::make_shared<Source>(std::move(file), escape_controls(path)));
+  std::string text = read_text(
+      shell, std::make_shared<Source>(std::move(file), '`' + escape_controls(path) + '`'));
   const std::filesystem::path folder = path.starts_with('/') ? "" : shell.context().folder->path();
   // A pipe has no path of its own.
   std::error_code has_none;

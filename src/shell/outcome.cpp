@@ -17,16 +17,12 @@ namespace {
 
 constexpr int status_refused = 2;
 
-bool wants_colour(const Shell& shell, const Sink& sink) {
-  return sink.is_terminal() && shell.context().variable("NO_COLOR").value_or("").empty() &&
-         shell.context().variable("TERM") != "dumb";
-}
-
 std::string terminal_table(const Shell& shell, const Sink& sink, const Value& value) {
   winsize window{};
   ::ioctl(sink.descriptor(), TIOCGWINSZ, &window);
-  return codec::table_text(value,
-                           {.width = window.ws_col, .bold_header = wants_colour(shell, sink)});
+  return codec::table_text(
+      value,
+      {.width = window.ws_col, .bold_header = shell.context().wants_colour(sink.is_terminal())});
 }
 
 bool is_tabular(const Value& value) {
@@ -87,7 +83,7 @@ void report(Shell& shell, const Diagnostic& diagnostic) {
   Sink& errors = *shell.scope().streams.errors;
   shell.flush_quietly();
   try {
-    errors.append(render(diagnostic, wants_colour(shell, errors)), &shell);
+    errors.append(render(diagnostic, shell.context().wants_colour(errors.is_terminal())), &shell);
   } catch (...) {
     shell.stopping().put_back(std::current_exception());
   }

@@ -1,6 +1,7 @@
 // The operations that the machine leaves to its host.
 #include "base/text.hpp"
 #include "os/glob.hpp"
+#include "shell/environment.hpp"
 #include "shell/files.hpp"
 #include "shell/jobs/background.hpp"
 #include "shell/pipeline/pipeline.hpp"
@@ -9,7 +10,6 @@
 #include "shell/shell.hpp"
 #include "shell/words.hpp"
 #include "value/list.hpp"
-#include "value/record.hpp"
 
 #include <fmt/core.h>
 
@@ -36,15 +36,6 @@ Value expand_glob(Shell& shell, const vm::Call& call) {
                               excerpt(written)));
   }
   return paths;
-}
-
-Value environment_map(const Context& context) {
-  Value map = Value::empty_record();
-  for (const std::string_view entry : context.variables()) {
-    const std::size_t equals = entry.find('=');
-    set_field(map, entry.substr(0, equals), Value::string(entry.substr(equals + 1)));
-  }
-  return map;
 }
 
 Value argument_list(const Context& context) {
@@ -90,7 +81,7 @@ Value Shell::primitive(program::Primitive primitive, vm::Call& call) {
   case arguments:
     return argument_list(context());
   case environment:
-    return environment_map(context());
+    return shell.environment().map();
   case script:
     return Value::string(script_path(call));
   case module:

@@ -35,8 +35,8 @@ constexpr auto habits = std::to_array<Habit>({
                     "`set -x`, run `leat --trace`"},
     {" read mapfile readarray ", "write `let answer = ask 'Name? '` for one line, or pipe into "
                                  "`each-line { |line| … }` or `from-lines`"},
-    {" unset ", "write `env -u NAME cmd`, or set the variable only for a while: "
-                "`within [env: [NAME: value]] { … }`"},
+    {" unset ", "`unexport NAME` removes an environment variable; a `let` ends with its block"},
+    {" !! !$ ", "at the prompt, Up recalls the last entry, and Alt-. its last word"},
     {" local declare typeset readonly var const ", "write `let name = value`"},
     {" function def fn func ", "write `let name = { |argument| … }`"},
     {" while until ", "write `loop { |state| … } START`, whose block gives `` `next STATE `` or "
@@ -50,7 +50,7 @@ constexpr auto habits = std::to_array<Habit>({
     {" shift getopts ", "write `let [first, ...rest] = $ARGS`, or `parse-args [flag: default] "
                         "$ARGS`"},
     {" wait ", "write `let job = spawn { … }`, and later `await $job`"},
-    {" eval ", "text is never read as source: spread a list, as in `$program ...$arguments`"},
+    {" eval ", "text is never read as source: spread a list, as in `^$program ...$arguments`"},
     {" command builtin ", "`^name` runs a program whatever else has its name, and "
                           "`succeeds { which NAME > /dev/null }` asks whether there is one"},
     {" type hash ", "`which NAME` finds a program, and `help NAME` describes a library name"},
@@ -68,7 +68,8 @@ struct Advice {
 Advice advice_for_missing(const Context& context, const program::BuiltinCatalog& builtins,
                           const std::vector<std::string>& programs, std::string_view name) {
   if (name.contains(' ')) {
-    return {"a value is never split: keep the words in a list, and write `$program ...$arguments`"};
+    return {
+        "a value is never split: keep the words in a list, and write `^$program ...$arguments`"};
   }
   const std::string padded = fmt::format(" {} ", name);
   for (const Habit& habit : habits) {

@@ -72,6 +72,14 @@ void Context::set_variable(std::string_view name, std::optional<std::string_view
   environment = std::move(changed);
 }
 
+bool Context::wants_colour(bool is_terminal) const {
+  if (!variable("NO_COLOR").value_or("").empty()) {
+    return false;
+  }
+  const std::string_view forced = variable("FORCE_COLOR").value_or("");
+  return forced.empty() ? is_terminal && variable("TERM") != "dumb" : forced != "0";
+}
+
 std::vector<std::string> Context::variables() const {
   const std::string& path = folder->path();
   const auto follows_folder = [&](std::string_view name) { return name == "PWD" && !path.empty(); };

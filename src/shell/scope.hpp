@@ -85,6 +85,9 @@ struct Context {
 
   /// Every variable, as `NAME=value`.
   std::vector<std::string> variables() const;
+
+  /// For output that goes to a terminal or not. `NO_COLOR` and `FORCE_COLOR` overrule that.
+  bool wants_colour(bool is_terminal) const;
 };
 
 struct Scope {

@@ -1,6 +1,7 @@
 #include "shell/shell.hpp"
 
 #include "shell/child.hpp"
+#include "shell/environment.hpp"
 #include "shell/jobs/job_control.hpp"
 #include "shell/outcome.hpp"
 #include "shell/session.hpp"
@@ -47,13 +48,6 @@ os::Clock::time_point time_after(double seconds) {
 }
 
 } // namespace
-
-struct Shell::EnvironmentBlock {
-  std::shared_ptr<const Overrides> overrides;
-  std::shared_ptr<const Folder> folder;
-  std::vector<std::string> entries;
-  std::vector<char*> pointers;
-};
 
 /// Lays other streams for as long as it lives.
 class Shell::StreamChange {
@@ -296,28 +290,27 @@ void Shell::rewind(vm::Checkpoint checkpoint) {
   if (recovered_.size() == most_remembered) {
     recovered_.erase(recovered_.begin());
   }
-  if (auto failure = exception_as<Failure>(std::current_exception())) {
-    recovered_.push_back(std::move(*failure));
-  }
+  recovered_.push_back(std::current_exception());
   if (CaptureSink* capture = output_->capture()) {
     capture->truncate(checkpoint.position);
     output_->buffer().resize(checkpoint.position - capture->size());
   }
 }
 
-const Failure* Shell::recovered_failure(const Value& record) const {
-  const Value* line = record.find("line");
-  const Value* command = record.find("cmd");
-  if (line == nullptr || command == nullptr) {
-    return nullptr;
-  }
-  for (const Failure& failure : recovered_ | std::views::reverse) {
-    const Value known = vm::error_record(failure);
-    if (equal(known.field("line"), *line) && equal(known.field("cmd"), *command)) {
-      return &failure;
+std::optional<Failure> Shell::recovered_failure(const Value& record) const {
+  const auto agrees = [&](const Value& known, std::string_view name) {
+    const Value* given = record.find(name);
+    return given != nullptr && equal(known.field(name), *given);
+  };
+  for (const std::exception_ptr& recovered : recovered_ | std::views::reverse) {
+    if (auto failure = exception_as<Failure>(recovered)) {
+      if (const Value known = vm::error_record(*failure);
+          agrees(known, "line") && agrees(known, "cmd")) {
+        return failure;
+      }
     }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 std::shared_ptr<const vm::Context> Shell::save_context() {
@@ -337,18 +330,11 @@ Value Shell::run_in_context(const vm::Context& context, const Body& clause) {
   });
 }
 
-char* const* Shell::environment_block() {
-  const Context& now = context();
-  if (!environment_block_ || environment_block_->overrides != now.environment ||
-      environment_block_->folder != now.folder) {
-    environment_block_ = std::make_unique<EnvironmentBlock>(EnvironmentBlock{
-        .overrides = now.environment, .folder = now.folder, .entries = now.variables()});
-    for (std::string& entry : environment_block_->entries) {
-      environment_block_->pointers.push_back(entry.data());
-    }
-    environment_block_->pointers.push_back(nullptr);
+Environment& Shell::environment() {
+  if (!environment_ || !environment_->describes(context())) {
+    environment_ = std::make_unique<Environment>(context());
   }
-  return environment_block_->pointers.data();
+  return *environment_;
 }
 
 } // namespace leat::shell

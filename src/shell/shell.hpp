@@ -15,6 +15,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -22,6 +23,7 @@
 
 namespace leat::shell {
 
+class Environment;
 class Session;
 
 /// Make, use and destroy it on one thread. For another thread, give a new one a copy of `scope()`,
@@ -148,7 +150,7 @@ public:
   void note_line(const Location& location);
 
   /// The failure that `try` lately turned into this error record, if any.
-  const Failure* recovered_failure(const Value& record) const;
+  std::optional<Failure> recovered_failure(const Value& record) const;
 
   // The rest of what a machine needs.
 
@@ -159,11 +161,10 @@ public:
   std::shared_ptr<const vm::Context> save_context() override;
   Value run_in_context(const vm::Context& context, const Body& clause) override;
 
-  /// The environment as `execve` takes it. It lasts until the context next changes.
-  char* const* environment_block();
+  /// It lasts until the context next changes.
+  Environment& environment();
 
 private:
-  struct EnvironmentBlock;
   class StreamChange;
 
   Output& output_for(const std::shared_ptr<Sink>& sink);
@@ -177,8 +178,8 @@ private:
   /// One for each sink that this scope or an enclosing one writes to.
   std::vector<std::unique_ptr<Output>> outputs_;
   Output* output_ = nullptr;
-  std::unique_ptr<EnvironmentBlock> environment_block_;
-  std::vector<Failure> recovered_;
+  std::unique_ptr<Environment> environment_;
+  std::vector<std::exception_ptr> recovered_;
   std::uint64_t context_changes_ = 0;
   std::uint32_t obligations_ = 0;
   std::uint32_t line_ = 0;

@@ -85,13 +85,13 @@ constexpr auto console_entries = std::to_array<vm::Builtin>({
      .body = echo_words},
     {.signature = {"warn", "a:data -> Unit"},
      .summary = "Writes a line to standard error, so that it is neither captured nor piped.",
-     .example = "let size = !{ warn 'measuring'; echo 42 }\necho $size",
-     .output = "42\n",
+     .example = "warn 'the disk is nearly full' 2> log\ncat log",
+     .output = "the disk is nearly full\n",
      .body = warn_user},
     {.signature = {"ask", "String -> F[bytes,none] String"},
      .summary = "Shows the prompt on standard error, and gives the next line of the input, or else "
                 "of the terminal.",
-     .example = "let name = echo Ada | ask 'Name? '\necho \"Hello, $name\"",
+     .example = "let name = echo Ada | ask 'Name? ' 2> /dev/null\necho \"Hello, $name\"",
      .output = "Hello, Ada\n",
      .body = ask_user},
 });

@@ -26,8 +26,8 @@ int checked_status(std::string_view builtin, const Value& status, int lowest) {
 
 Value raise_record(vm::Call& call) {
   const Value& error = call[0];
-  const Failure* original = Shell::of(call).recovered_failure(error);
-  Failure failure = original != nullptr ? *original : Failure(failures::raised, {});
+  Failure failure =
+      Shell::of(call).recovered_failure(error).value_or(Failure(failures::raised, {}));
   failure.diagnostic.message = error.field("message").as_text();
   if (const Value* status = error.find("status"); status != nullptr && !status->is_unit()) {
     failure.status = checked_status("fail", *status, 1);

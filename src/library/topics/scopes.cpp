@@ -42,6 +42,11 @@ Value export_variable(vm::Call& call) {
   return {};
 }
 
+Value remove_variable(vm::Call& call) {
+  Shell::of(call).change_context().set_variable(call.text(0), std::nullopt);
+  return {};
+}
+
 Value set_umask(vm::Call& call) {
   const std::string digits = scalar_text(call[0]);
   mode_t mask = 0;
@@ -135,6 +140,11 @@ constexpr auto scope_entries = std::to_array<vm::Builtin>({
      .example = "export MODE test\nprintenv MODE",
      .output = "test\n",
      .body = export_variable},
+    {.signature = {"unexport", "String -> Unit"},
+     .summary = "Removes an environment variable from now on.",
+     .example = "export MODE test\nunexport MODE\necho $[$ENV[MODE] ?? 'gone']",
+     .output = "gone\n",
+     .body = remove_variable},
     {.signature = {"umask", "a:scalar -> Unit"},
      .summary = "Sets the permissions, in octal, that new files do not get.",
      .example = "umask 077\necho secret > key\nstat -c %a key",
