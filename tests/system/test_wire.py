@@ -22,7 +22,7 @@ class Wire(LeatTest):
         report = json.loads(self.leat("check", "--format", "json", *modules).stdout)
         refused = {d["file"].rpartition("/")[2].removeprefix("use-") for d in report["diagnostics"]}
         uses = [f"let _ = use '{name}'" for name in names if name not in refused]
-        self.assertGreater(len(uses), 300)
+        self.assertGreater(len(uses), len(names) * 3 // 4)
         body = "\n".join(uses)
         self.write("t.leat", f"via [] {{ if is-empty $ARGS {{ echo compiled }} else {{ {body} }} }}")
         for optimise in ("1", "0"):
