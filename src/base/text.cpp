@@ -94,9 +94,13 @@ std::size_t character_count(std::string_view text) {
 
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
+  bool joined = false;
   while (!text.empty()) {
     const auto [code, size] = decode_character(text);
-    width += code < 0 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+    const auto cells = code < 0 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+    // An emoji after a zero-width joiner merges into the one before it.
+    width += joined && cells == 2 ? 0 : cells;
+    joined = code == 0x200D;
     text.remove_prefix(size);
   }
   return width;

@@ -50,6 +50,8 @@ struct Request {
   /// Whether to fill in `Result::names`, which a session always gets.
   bool describe_names = false;
   bool index_for_editor = false;
+  /// The last check of the same file, whose unchanged statements need not be parsed again.
+  const EditorIndex* earlier = nullptr;
   /// When not 0, bodies are checked in an order drawn from this seed, as their dependencies allow.
   std::uint32_t shuffle_seed = 0;
 };

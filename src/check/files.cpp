@@ -31,7 +31,9 @@ public:
     const Environment* environment = is_own ? request_.environment : nullptr;
     CheckedFile& file = generation_.files.emplace_back();
     file.file = std::move(source);
-    file.tree = syntax::parse(file.file.source, {is_own && request_.background_jobs});
+    file.tree =
+        syntax::parse(file.file.source, {.background_jobs = is_own && request_.background_jobs,
+                                         .earlier = earlier_tree(file.file.path)});
     file.names = resolve_names(file.tree, builtins_, environment);
     std::ranges::copy(file.tree.diagnostics, std::back_inserter(diagnostics_));
     if (environment != nullptr) {
@@ -55,6 +57,16 @@ public:
   }
 
 private:
+  const syntax::Tree* earlier_tree(std::string_view path) const {
+    const EditorIndex* earlier = request_.earlier;
+    for (FileId id(0); earlier != nullptr && id.index < earlier->file_count(); ++id.index) {
+      if (earlier->file(id).path == path) {
+        return &earlier->tree(id);
+      }
+    }
+    return nullptr;
+  }
+
   FileId load_module(const CheckedFile& importer, syntax::NodeId use) {
     const syntax::NodeId path = importer.tree.child(use, 1);
     const std::string_view name = importer.tree[path].text;

@@ -29,11 +29,12 @@ std::string canonical_path(const fs::path& path) {
 }
 
 Analysis check_for_editor(check::Checker& checker, program::IndexedFile file,
-                          check::ModuleLoader loader) {
+                          check::ModuleLoader loader, const Analysis* earlier = nullptr) {
   return Analysis(checker.check({.file = std::move(file),
                                  .load_module = std::move(loader),
                                  .finalize = false,
-                                 .index_for_editor = true}));
+                                 .index_for_editor = true,
+                                 .earlier = earlier == nullptr ? nullptr : &earlier->index()}));
 }
 
 bool is_script(const fs::path& path) {
@@ -91,7 +92,6 @@ void Workspace::set_text(const std::string& uri, std::string text, std::int64_t 
   document.version = version;
   document.source =
       std::make_shared<SourceFile>(document.path.empty() ? uri : document.path, std::move(text));
-  document.analysis_.reset();
 }
 
 void Workspace::close(std::string_view uri) {
@@ -143,7 +143,8 @@ Loaded Workspace::load(std::string_view importer, std::string_view name) const {
 }
 
 bool Workspace::is_current(const Document& document) const {
-  return document.analysis_ && std::ranges::all_of(document.imports_, [&](const auto& import) {
+  return document.analysis_ && document.analysis_->tree().file == document.source &&
+         std::ranges::all_of(document.imports_, [&](const auto& import) {
            const Loaded now = load(import.importer, import.name);
            if (!now || !import.loaded) {
              return !now && !import.loaded;
@@ -157,14 +158,14 @@ bool Workspace::is_current(const Document& document) const {
 
 std::shared_ptr<const Analysis> Workspace::analyse(Document& document) {
   if (!is_current(document)) {
-    document.analysis_.reset();
+    const auto earlier = std::exchange(document.analysis_, nullptr);
     document.imports_.clear();
     const auto loader = [&](std::string_view importer, std::string_view name) {
       document.imports_.push_back({std::string(importer), std::string(name), load(importer, name)});
       return document.imports_.back().loaded;
     };
-    document.analysis_ = std::make_shared<Analysis>(
-        check_for_editor(document.checker_, {document.source, document.path}, loader));
+    document.analysis_ = std::make_shared<Analysis>(check_for_editor(
+        document.checker_, {document.source, document.path}, loader, earlier.get()));
   }
   return document.analysis_;
 }
@@ -172,7 +173,7 @@ std::shared_ptr<const Analysis> Workspace::analyse(Document& document) {
 Analysis Workspace::analyse_draft(Document& document, std::string text) {
   const auto source = std::make_shared<SourceFile>(document.source->name(), std::move(text));
   return check_for_editor(document.checker_, {source, document.path},
-                          std::bind_front(&Workspace::load, this));
+                          std::bind_front(&Workspace::load, this), document.analysis_.get());
 }
 
 Analysis Workspace::analyse_file(const program::IndexedFile& file, const Overlay& overlay) {

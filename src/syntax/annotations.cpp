@@ -33,6 +33,10 @@ void Parser::type_declaration() {
 }
 
 void Parser::type() {
+  with_stack_room([&] { type_form(); });
+}
+
+void Parser::type_form() {
   const Mark start = mark();
   if (peek() == '[') {
     bracket_type();

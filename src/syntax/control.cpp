@@ -152,6 +152,7 @@ void Parser::return_value() {
   } else if (is_keyword("return", position_)) {
     fail(errors::misplaced, ahead(6), "`return` is written twice", "remove one");
   } else {
+    const Nested nested(*this);
     stage(LoneWord::value);
   }
   finish(Kind::return_value, start);

@@ -113,7 +113,7 @@ void Parser::operation_chain(int loosest, bool logic) {
     need_operand(symbol, "an operand");
     if (is_default) {
       const Nested nested(*this);
-      operation_chain(0, logic);
+      with_stack_room([&] { operation_chain(0, logic); });
       finish(Kind::defaulted, start);
     } else {
       operation_chain(found->tightness + 1, logic);
@@ -144,14 +144,14 @@ void Parser::unary() {
     postfix();
   } else {
     const Nested nested(*this);
-    unary();
+    with_stack_room([&] { unary(); });
   }
   finish(Kind::unary, start, slice(symbol));
 }
 
 void Parser::postfix() {
   const Mark start = mark();
-  primary();
+  with_stack_room([&] { primary(); });
   while (position_ == token_end_) {
     if (peek() == '(') {
       arguments();

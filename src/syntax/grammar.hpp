@@ -1,7 +1,9 @@
 // The recursive-descent parser behind `parse`, with one source file for each group of rules.
 // A rule starts at its first token and leaves one node on the stack of unfinished children.
+// Every cycle of rules passes a `Nested`, which bounds it, and a `with_stack_room`.
 #pragma once
 
+#include "base/native_stack.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/tree.hpp"
@@ -193,6 +195,7 @@ private:
   bool at_declaration(std::string_view keyword, char after_name) const;
   void type_declaration();
   void type();
+  void type_form();
   void named_type();
   void bracket_type();
   void variant_type();

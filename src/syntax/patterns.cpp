@@ -20,7 +20,7 @@ void Parser::typed_pattern() {
 
 void Parser::pattern() {
   if (peek() == '[') {
-    bracket_pattern();
+    with_stack_room([&] { bracket_pattern(); });
   } else if (looking_at("()")) {
     take_leaf(Kind::wildcard_pattern, TokenKind::constant, 2);
   } else {

@@ -43,6 +43,7 @@ bool Skimmer::step() {
     }
     open_.pop_back();
     advance(1);
+    closed_at_ = position_;
   } else {
     if (std::string_view("([{\"").contains(next)) {
       open_.push_back(position());
@@ -58,6 +59,14 @@ void Skimmer::step_in_double_quotes() {
     open_.pop_back();
   } else if (rest.starts_with("!{") || rest.starts_with("$[")) {
     advance(1);
+    open_.push_back(position());
+  } else if (rest.starts_with('$')) {
+    const std::size_t name = leading_name(rest.substr(1)).size();
+    if (name > 0 && rest.substr(1 + name).starts_with('[')) {
+      advance(1 + name);
+      open_.push_back(position());
+    }
+  } else if (rest.starts_with('[') && position_ == closed_at_) {
     open_.push_back(position());
   }
   advance(1);

@@ -32,6 +32,8 @@ private:
 
   std::string_view text_;
   std::size_t position_;
+  /// Just after the last closing bracket, where in quotes a `[` goes on indexing.
+  std::size_t closed_at_ = 0;
   std::vector<std::uint32_t> open_;
 };
 

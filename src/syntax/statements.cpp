@@ -133,7 +133,7 @@ void Parser::stage(LoneWord lone_word) {
   if (at_stage_end()) {
     refuse_lone_decoration(first_decoration);
   }
-  stage_body(lone_word, first_decoration);
+  with_stack_room([&] { stage_body(lone_word, first_decoration); });
   skip_blanks();
   while (redirect(first_decoration)) {
     skip_blanks();

@@ -40,7 +40,7 @@ void Parser::argument() {
 
 void Parser::value() {
   const Mark start = mark();
-  atom();
+  with_stack_room([&] { atom(); });
   const std::uint32_t next = next_significant();
   if (at(next) != '?' || at(next + 1) != '?') {
     return;
@@ -52,7 +52,7 @@ void Parser::value() {
   skip_lines();
   const Nested nested(*this);
   need_operand(take(TokenKind::symbol, 2), "a default");
-  value();
+  with_stack_room([&] { value(); });
   finish(Kind::defaulted, start);
 }
 
@@ -182,7 +182,7 @@ void Parser::piece(WordState& state) {
     take_leaf(Kind::wildcard, TokenKind::wildcard, peek(1) == '*' ? 2 : 1);
     break;
   case '{':
-    alternatives(state);
+    with_stack_room([&] { alternatives(state); });
     break;
   default:
     splice();

@@ -229,7 +229,7 @@ class WholeDocument(ServerTest):
     def test_bad_messages_get_errors_and_the_server_goes_on(self):
         self.send(b"Content-Length: 3\r\n\r\n{x}")
         self.assertEqual(self.receive()["error"]["code"], -32700)
-        self.open("ls")
+        self.open("ls\n")
         with self.assertRaisesRegex(Declined, "-32601"):
             self.ask("unheardOf")
         with self.assertRaisesRegex(Declined, "-32602"):

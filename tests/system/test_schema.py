@@ -21,7 +21,7 @@ USES = [
     ("echo !{sum !{values $d[a]}} !{length $d[b]}", {"a": {"x": 1, "y": 2}, "b": [1]}),
     ("echo !{upper $d[a]} !{keys $d}", {"a": "x", "b": "y"}),
     ("echo $[d == [a: 1, b: ['x']]]", {"a": 1, "b": ["x"]}),
-    ("echo $[$d[a] > 1] !{float $d[b]} $[$d[c] == ()]", {"a": 0.5, "b": "1", "c": None}),
+    ("echo $[$d[a] > 1] !{abs $d[b]} $[$d[c] == ()]", {"a": 0.5, "b": 1, "c": None}),
     ("let f = { |t| $[$t[n] + sum(map($f, $t[kids]))] }; echo !{f $d}", TREE),
     ("let f = { |p| upper $p[n] }; echo !{map $f [$d[a], $d[b] ?? $d[a]]}", {"a": {"n": "x"}}),
 ]
