@@ -30,7 +30,7 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
     return "`int` and `float` read a number from text";
   }
   if (needs == Form::string && (is_only_number(store, found) || has == Form::boolean)) {
-    return "quote it to make it text: '42' or \"$n\"";
+    return "quotes make it text: '…' around a numeral, or \"$n\"";
   }
   if (has == Form::function) {
     return needs == Form::thunk ? "this block takes no parameters: remove its `|…|`"
@@ -47,7 +47,8 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
     return "take the variant apart first: case $v [`some: { |x| … }, `none: { … }]";
   }
   if (has == Form::string && needs == Form::list) {
-    return "`lines`, `words` and `split-on` make a list from text, and [$x] is a list of one";
+    return "`lines`, `words` and `split-on` make a list from text, `slice` cuts text, and [$x] is "
+           "a list of one";
   }
   if (has == Form::list && needs != Form::record) {
     return "take one element with [0], or make one text with `intercalate`";

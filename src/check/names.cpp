@@ -216,6 +216,14 @@ private:
 
   void name_program(SyntaxId name) {
     names_.meanings[name] = {Sense::program};
+    if (tree_[name].text == "break" || tree_[name].text == "continue") {
+      report(diagnose(errors::unknown_name, tree_, name,
+                      fmt::format("leat has no `{}`", tree_[name].text),
+                      "a loop's block always runs to its end",
+                      "choose the elements first (`filter`, `take-while`, `first`), or end a "
+                      "`loop` with `done"));
+      return;
+    }
     names_.programs.push_back(name);
   }
 
@@ -333,6 +341,11 @@ private:
           written.starts_with('$')
               ? fmt::format("a name may hold `-`; to end it sooner write $({})-{}", stem, rest)
               : fmt::format("a name may hold `-`; to subtract write {} - {}", stem, rest);
+    } else if (name == "null" || name == "nil") {
+      unknown.hint =
+          "`null` is (); for a field that may be null or absent, write $r[name] ?? default";
+    } else if (name == "it") {
+      unknown.hint = "a block names its parameter: { |x| … }";
     } else if (written.starts_with("$(") && (!near || builtins_.find(*near))) {
       unknown.hint = fmt::format("$(name) reads a binding; a command's output is !{{{}}}", name);
     } else if (near &&
@@ -342,6 +355,8 @@ private:
       unknown.fixes.push_back({fixed.replace(written.find(name), name.size(), *near)});
     } else if (std::ranges::none_of(name, is_lower)) {
       unknown.hint = fmt::format("an environment variable is written $ENV[{}]", name);
+    } else if (!written.starts_with('$')) {
+      unknown.hint += fmt::format("; in an expression, text needs quotes: '{}'", name);
     }
     report(std::move(unknown));
   }

@@ -147,9 +147,15 @@ private:
   }
 
   std::string record(std::uint32_t row) {
-    const auto [fields, tail] = flatten(row);
+    auto [fields, tail] = flatten(row);
+    std::string map;
     if (nodes_[tail].form == Form::map_tail) {
-      return applied("Map", nodes_[tail].parts[0]);
+      const SchemeNode& element = nodes_[nodes_[tail].parts[0]];
+      std::erase_if(fields, [&](const SchemeNode* field) {
+        const SchemeNode& own = nodes_[field->parts[1]];
+        return &own == &element || (own.form != Form::variable && own == element);
+      });
+      map = applied("Map", nodes_[tail].parts[0]);
     }
     std::string text;
     for (const SchemeNode* field : fields) {
@@ -160,6 +166,9 @@ private:
       const bool optional = nodes_[field->parts[0]].form == Form::variable;
       text += fmt::format("{}{}: {}, ", label_text(field->label), optional ? "?" : "",
                           type(field->parts[1]));
+    }
+    if (!map.empty()) {
+      return text.empty() ? map : fmt::format("[{}...{}]", text, map);
     }
     if (nodes_[tail].form == Form::variable) {
       return fmt::format("[{}{}]", text, open_tail(tail));

@@ -1,37 +1,12 @@
 #include "check/body/body.hpp"
 
-#include "base/text.hpp"
 #include "check/mismatch.hpp"
 #include "check/wording.hpp"
 #include "types/unify.hpp"
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace leat::check {
-namespace {
-
-/// Programs, and other languages' words, with the library names that do their job on values.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 14> counterparts{{
-    {"sort", "sort-list"},
-    {"uniq", "nub"},
-    {"unique", "nub"},
-    {"head", "take"},
-    {"tac", "reverse"},
-    {"grep", "filter"},
-    {"where", "filter"},
-    {"select", "filter"},
-    {"join", "intercalate"},
-    {"split", "split-on"},
-    {"reduce", "fold"},
-    {"flatten", "concat"},
-    {"len", "length"},
-    {"count", "length"},
-}};
-
-} // namespace
-
 Body::Body(const BodyQuery& body_query, types::Store& scratch)
     : query(body_query), tree(body_query.tree), store(scratch), code(recipe, body_query.extent),
       local_at(body_query.extent.size()) {
@@ -49,21 +24,6 @@ std::string Body::quoted(SyntaxId node) const {
 
 std::string Body::spelling(SyntaxId node) const {
   return check::spelling(tree, node);
-}
-
-std::string Body::library_hint(SyntaxId head) const {
-  if (meaning(head).sense != Sense::program) {
-    return "";
-  }
-  for (const auto& [program, builtin] : counterparts) {
-    if (program == text(head)) {
-      return fmt::format("`{}` is a program; on values, use `{}`", program, builtin);
-    }
-  }
-  const std::vector<std::string_view> names = builtin_names(query.builtins);
-  const auto near = nearest_name(text(head), names);
-  return near ? fmt::format("`{}` is taken for a program; did you mean `{}`?", text(head), *near)
-              : "";
 }
 
 Type Body::fresh(types::Kind kind, SyntaxId at) {

@@ -128,9 +128,6 @@ struct Body {
   std::string quoted(SyntaxId node) const;
   std::string spelling(SyntaxId node) const;
 
-  /// For a program's name: a hint at the library name that may have been meant, or nothing.
-  std::string library_hint(SyntaxId head) const;
-
   // Types.
 
   Type fresh(types::Kind kind = {}, SyntaxId at = {});

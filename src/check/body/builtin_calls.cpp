@@ -1,4 +1,5 @@
 // Calls of builtins: their words, callbacks, doors and special lowerings.
+#include "check/body/advice.hpp"
 #include "check/body/infer.hpp"
 #include "check/builtin_type.hpp"
 #include "check/error_codes.hpp"
@@ -73,9 +74,13 @@ void capture_callback(Body& body, NodeId callback, std::uint32_t arity, SyntaxId
   });
 }
 
-/// Each field of `handlers` is a command handler, with modes of its own.
+/// Each field of `handlers` is a command handler, with modes of its own. If the fields are not
+/// all known, it must be a map of them.
 bool settle_handlers(Body& body, Type handlers, SyntaxId at, bool forced) {
-  if (body.store.is_variable(handlers) && !forced) {
+  const bool is_record = body.store.form(handlers) == Form::record;
+  const bool is_closed =
+      is_record && body.store.form(body.store.row(handlers).tail) == Form::closed_tail;
+  if (!is_closed && !forced) {
     return false;
   }
   const Need need{.phrase = "a command handler",
@@ -85,18 +90,12 @@ bool settle_handlers(Body& body, Type handlers, SyntaxId at, bool forced) {
     const Type arguments = body.demand(Form::list, at, {body.demand(Form::string, at)});
     return block_type(body.store, {&arguments, 1}, modes, body.demand(Form::unit, at));
   };
-  if (body.store.form(handlers) != Form::record || body.store.map_element(handlers)) {
+  if (!is_closed) {
     body.expect(handlers, body.map_of(handler(), at), at, need);
     return true;
   }
-  const types::Row row = body.store.row(handlers);
-  for (const types::RowField& field : row.fields) {
+  for (const types::RowField& field : body.store.row(handlers).fields) {
     body.expect(field.type, handler(), at, need);
-  }
-  if (body.store.is_variable(row.tail)) {
-    body.fits(row.tail, body.store.make(Form::closed_tail), at);
-  } else if (body.store.form(row.tail) == Form::map_tail) {
-    body.expect(body.store.inner(row.tail), handler(), at, need);
   }
   return true;
 }
@@ -111,7 +110,7 @@ void check_handlers(Body& body, Type options, SyntaxId at) {
     return;
   }
   const Type handlers = field->type;
-  if (body.store.is_variable(handlers) && body.store.is_variable(field->presence)) {
+  if (body.store.is_variable(field->presence)) {
     // Options that come from a caller who is not known here cannot hold handlers unchecked.
     body.fits(field->presence, body.store.make(Form::absent), at);
     return;
@@ -197,9 +196,9 @@ private:
     for (std::size_t at = 0; at < count; ++at) {
       parameters.push_back(parameter_for(type_.parameters[at]));
     }
-    const std::size_t first_problem = body_.problems.size();
+
     operands_ = pass_arguments(body_, call_, parameters, {.word = signature_.name});
-    hint_at_program(first_problem);
+
     for (std::size_t at = 0; at < count; ++at) {
       const BuiltinParameter& declared = type_.parameters[at];
       if (declared.passing == Passing::kept) {
@@ -208,20 +207,6 @@ private:
         const Type result = body_.store.inner(last_arrow(body_, declared.type, declared.arity));
         check_droppable(body_, result, call_.arguments[at].syntax);
       }
-    }
-  }
-
-  /// Bare text given to a name that hides a program was most likely meant for the program.
-  void hint_at_program(std::size_t first_problem) {
-    const auto is_bare_text = [&](const Argument& argument) {
-      return !argument.value && (body_.kind(argument.syntax) == Kind::text ||
-                                 body_.kind(argument.syntax) == Kind::word);
-    };
-    if (body_.problems.size() > first_problem && hides_program(signature_) &&
-        std::ranges::any_of(call_.arguments, is_bare_text)) {
-      body_.problems.resize(first_problem + 1);
-      body_.problems.back().hint =
-          fmt::format("this is leat's `{0}`; the program is ^{0}", signature_.name);
     }
   }
 
@@ -287,6 +272,22 @@ private:
   bool gives_handle_ = body_.store.form(type_.result) == Form::handle;
 };
 
+/// If the call's own arguments were refused, and the mistake is a familiar one, says it once.
+void advise(Body& body, const program::BuiltinSignature& builtin, const BuiltinType& type,
+            const Call& call, std::size_t first_problem) {
+  const Anchor refused = body.problems[first_problem].labels.front().place.anchor;
+  const auto is_refused = [&](const Argument& argument) {
+    return body.query.extent.anchor(argument.syntax) == refused;
+  };
+  if (takes_words(type) || std::ranges::none_of(call.arguments, is_refused)) {
+    return;
+  }
+  if (std::string hint = builtin_advice(body, builtin, type, call); !hint.empty()) {
+    body.problems.resize(first_problem + 1);
+    body.problems.back().hint = std::move(hint);
+  }
+}
+
 /// The builtin's type at this call, for an editor.
 void observe_builtin(Body& body, SyntaxId head, const BuiltinType& type) {
   if (!body.probe.node) {
@@ -320,17 +321,18 @@ Typed call_builtin(Body& body, program::BuiltinId builtin, Call call) {
   const std::size_t most = takes_words(type) ? SIZE_MAX : type.parameters.size();
   const std::size_t arity =
       call.expands ? type.parameters.size() : std::clamp(call.arguments.size(), required, most);
-  return saturate(body, std::move(call), arity, [&](const Call& whole) {
+  const std::size_t first_problem = body.problems.size();
+  const Typed result = saturate(body, call, arity, [&](const Call& whole) {
     return BuiltinCall(body, builtin, type, whole).infer();
   });
+  if (body.problems.size() > first_problem) {
+    advise(body, signature, type, call, first_problem);
+  }
+  return result;
 }
 
 Typed builtin_as_value(Body& body, program::BuiltinId builtin, SyntaxId at) {
   return call_builtin(body, builtin, {.at = at, .head = at, .expands = true});
-}
-
-bool hides_program(const program::BuiltinSignature& builtin) {
-  return builtin.name == "sum" || builtin.name == "fold" || builtin.name == "echo";
 }
 
 const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node) {

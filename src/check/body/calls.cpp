@@ -1,4 +1,5 @@
 // Calls of values, and what calls of builtins and operations share with them.
+#include "check/body/advice.hpp"
 #include "check/body/infer.hpp"
 #include "check/builtin_type.hpp"
 #include "check/error_codes.hpp"
@@ -19,20 +20,17 @@ bool is_block_literal(const Body& body, const Argument& argument) {
 
 std::string surplus_hint(Body& body, const Call& call, Type callee, std::size_t taken) {
   const Kind head = body.kind(call.head);
-  const SyntaxId surplus = call.arguments.front().syntax;
-  const std::string_view word = body.kind(surplus) == Kind::text ? body.text(surplus) : "";
-  if (word == "=" || word == "+=") {
-    return "nothing is assigned to: `let NAME = …` makes a new binding, which hides the old one";
-  }
-  if (!word.empty() && word.find_first_not_of("+-/%=!") == std::string_view::npos) {
-    return fmt::format("operators work inside $[…], as in $[a {} b]", word);
-  }
-  if (taken == 0 && head != Kind::command_name && body.store.form(callee) == Form::string) {
+  std::string advice = operator_advice(body, call.arguments.front().syntax);
+  const bool names_program =
+      taken == 0 && head != Kind::command_name && body.store.form(callee) == Form::string;
+  if (names_program && (advice.empty() || call.arguments.size() != 2)) {
     return fmt::format("to run the program that it names, write ^{}", body.spelling(call.head));
   }
+  if (!advice.empty()) {
+    return advice;
+  }
   const program::BuiltinSignature* builtin = called_builtin(body, call.at);
-  if ((head == Kind::command_name || head == Kind::dotted_name) &&
-      (builtin == nullptr || hides_program(*builtin))) {
+  if ((head == Kind::command_name || head == Kind::dotted_name) && builtin == nullptr) {
     return fmt::format("put a nested call in !{{ … }}, and quote text that holds spaces; a program "
                        "of this name is run as ^{}",
                        body.spelling(call.head));
@@ -207,6 +205,17 @@ Typed infer_argument(Body& body, const Argument& argument, Type expected, UsageI
 }
 
 Typed call_value(Body& body, Typed callee, Call call) {
+  // Data of a type that is not known yet would be taken for a block, and fail far from here.
+  if (call.arguments.size() == 2 && !call.parenthesised && body.store.is_variable(callee.type) &&
+      is_value(body.kind(call.head))) {
+    if (std::string advice = operator_advice(body, call.arguments[0].syntax); !advice.empty()) {
+      body.report(errors::too_many_arguments, call.arguments[0].syntax,
+                  fmt::format("this would call {} with {} as an argument", body.quoted(call.head),
+                              body.quoted(call.arguments[0].syntax)),
+                  "is text here", std::move(advice));
+      return body.poison(call.at);
+    }
+  }
   const Type rest = type_after(body, callee.type, call.arguments.size());
   if (call.feed != nullptr && call.feed->suits(rest)) {
     const bool is_known = body.store.form(rest) == Form::function;

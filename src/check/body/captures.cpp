@@ -1,4 +1,5 @@
 // What becomes of a result: captured where a command's value is needed, or dropped if it may be.
+#include "check/body/advice.hpp"
 #include "check/body/infer.hpp"
 #include "check/error_codes.hpp"
 #include "check/mismatch.hpp"
@@ -100,7 +101,9 @@ std::string drop_hint(Body& body, Type type, SyntaxId at) {
   }
   switch (body.store.form(type)) {
   case Form::function:
-    return "it still needs an argument";
+    return builtin == nullptr
+               ? "it still needs an argument"
+               : fmt::format("it still needs an argument; `help {}` shows them all", builtin->name);
   case Form::thunk:
     return body.kind(at) == Kind::block ? "a block alone does not run: write !{ … }"
                                         : "a block read with `$` does not run: write !$name";

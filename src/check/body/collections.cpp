@@ -72,10 +72,11 @@ std::optional<std::vector<RowField>> exact_fields(Body& body, Type type) {
 
 /// The type of a record or a map once these fields are set in it.
 Type with_fields(Body& body, const Spread& base, std::span<const RowField> fields, SyntaxId at) {
-  if (const Type element = body.store.map_element(base.type)) {
-    for (const RowField& field : fields) {
-      body.expect(field.type, element, at, map_value_need);
-    }
+  const Type element = body.store.map_element(base.type);
+  const auto is_element = [&](const RowField& field) {
+    return body.store.same(field.type, element);
+  };
+  if (element && std::ranges::all_of(fields, is_element)) {
     return base.type;
   }
   std::vector<RowField> replaced;
@@ -108,10 +109,14 @@ Type merged(Body& body, const Spread& base, const Spread& over, SyntaxId at, boo
     return with_fields(body, base, *fields, at);
   }
   const auto defaults = exact_fields(body, base.type);
-  if (defaults && body.store.map_element(over.type)) {
-    return with_fields(body, over, *defaults, at);
+  const Type element = body.store.map_element(over.type);
+  if (defaults && element) {
+    for (const RowField& field : *defaults) {
+      body.expect(field.type, element, at, {.phrase = "the map that may replace its fields"});
+    }
+    return over.type;
   }
-  if (!body.store.map_element(over.type)) {
+  if (!element) {
     if (!forced && !(defaults && body.store.is_weak(over.type))) {
       return {};
     }

@@ -16,7 +16,7 @@ using syntax::Kind;
 
 constexpr std::string_view arm_hint = "all arms give one type: convert one (`float`, \"$n\"), or "
                                       "tell them apart by tags, `ok 1 and `err 'why'";
-constexpr Need arm_need{.phrase = "the first arm", .hint = arm_hint};
+constexpr Need arm_need{.phrase = "agreeing with the first arm", .hint = arm_hint};
 
 /// What an arm may take: a tag's payload, or the error record.
 struct ArmInput {
@@ -274,8 +274,8 @@ Typed infer_fallback(Body& body, SyntaxId node, Flow flow) {
   std::vector<Computation> arms{is_test ? infer_test(body, node, "||") : infer_side(0)};
   arms.push_back(infer_side(1));
   const NodeId code = body.code.add(Op::recover, node, {arms[0].value.node, arms[1].value.node});
-  return {code,
-          join_arms(body, std::move(arms), {.phrase = "what it stands in for", .hint = arm_hint})};
+  return {code, join_arms(body, std::move(arms),
+                          {.phrase = "agreeing with the left side", .hint = arm_hint})};
 }
 
 Typed infer_conjunction(Body& body, SyntaxId node, Flow flow) {
@@ -297,8 +297,8 @@ Typed infer_try(Body& body, const Call& call) {
   arms.push_back(infer_arm(body, call.arguments[1], error, call.flow));
   const NodeId code = body.code.add(Op::recover, call.at, {arms[0].value.node, arms[1].value.node},
                                     error.binding.index);
-  return {code,
-          join_arms(body, std::move(arms), {.phrase = "the body of `try`", .hint = arm_hint})};
+  return {code, join_arms(body, std::move(arms),
+                          {.phrase = "agreeing with the body of `try`", .hint = arm_hint})};
 }
 
 } // namespace leat::check

@@ -182,9 +182,6 @@ Typed saturate(Body& body, Call call, std::size_t arity,
 Typed call_builtin(Body& body, program::BuiltinId builtin, Call call);
 Typed builtin_as_value(Body& body, program::BuiltinId builtin, SyntaxId at);
 
-/// Whether a common program has the builtin's name.
-bool hides_program(const program::BuiltinSignature& builtin);
-
 /// The builtin that a `call` starts with, if it does.
 const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node);
 

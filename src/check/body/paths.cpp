@@ -180,7 +180,10 @@ Typed read_field(Body& body, Typed base, SyntaxId base_at, SyntaxId label, Synta
     const Type others = body.store.add({.unshared = true, .level = body.level});
     const Type record = body.demand(Form::record, at, {body.store.extend({&field, 1}, others)});
     std::string hint;
-    if (body.store.form(base.type) == Form::list) {
+    if (body.store.form(base.type) == Form::list &&
+        name.find_first_of(".:") != std::string_view::npos) {
+      hint = "`drop N` and `take N` give a part of a list";
+    } else if (body.store.form(base.type) == Form::list) {
       hint = fmt::format("index a list by a number or a variable, [0] or [${0}], or read the field "
                          "of each element: map {{ |x| $x[{0}] }}",
                          excerpt(name));

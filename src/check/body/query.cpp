@@ -122,6 +122,11 @@ void infer_top_level(Body& body, std::vector<SyntaxId>& names) {
   } else {
     const Typed value = infer_statement(body, roots[0], {});
     statements.push_back(value.node);
+    if (called_builtin(body, roots[0]) != nullptr && body.children(roots[0]).size() > 1 &&
+        body.store.form(value.type) == Form::function) {
+      // Showing the rest of an unfinished command, `alias ll='ls -l'`, would pass for success.
+      check_droppable(body, value.type, roots[0]);
+    }
     body.choices.settle_all();
     body.fits(value.type, body.fresh(types::shown_kind), roots[0]);
     body.answer = body.probe.node ? body.answer : value.type;

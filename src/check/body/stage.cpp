@@ -1,5 +1,6 @@
 #include "check/body/stage.hpp"
 
+#include "check/body/advice.hpp"
 #include "check/error_codes.hpp"
 #include "check/integrity.hpp"
 #include "check/wording.hpp"
@@ -254,7 +255,7 @@ void report_silent_writer(Body& body, const Stage& left, const Stage& right) {
   } else if (form == Form::thunk) {
     hint = fmt::format("run the block: !{} | {}", writer, body.spelling(right.run.at));
   } else if (starts_program(body, right.run.at)) {
-    const std::string other = body.library_hint(body.child(right.run.at, 0));
+    const std::string other = library_advice(body, body.child(right.run.at, 0));
     hint = other.empty() ? hint : fmt::format("{}; to feed it bytes, {}", other, hint);
   }
   Problem& problem =
@@ -329,6 +330,10 @@ void report_command_at_value_edge(Body& body, SyntaxId left, SyntaxId right, Typ
   const SyntaxId taker = body.kind(right) == Kind::call ? body.child(right, 0) : right;
   std::string hint = fmt::format("decode them first: {} | {} | {}", body.spelling(left),
                                  decoder_for(body, wanted), body.spelling(right));
+  if (builtin != nullptr && builtin->name == "lines") {
+    hint =
+        fmt::format("`lines` splits text; bytes are split by {} | from-lines", body.spelling(left));
+  }
   if (builtin != nullptr && hides_program(*builtin)) {
     hint += fmt::format("; the program is ^{}", builtin->name);
   }

@@ -1,4 +1,5 @@
 // Words made of pieces, and the expansion of a program's arguments.
+#include "check/body/advice.hpp"
 #include "check/body/infer.hpp"
 #include "check/error_codes.hpp"
 #include "types/unify.hpp"
@@ -168,7 +169,7 @@ bool expands(const Body& body, const Argument& word) {
 std::string word_hint(Body& body, SyntaxId head, SyntaxId word, Type type) {
   const Form form = body.store.form(type);
   if (form == Form::function || form == Form::thunk) {
-    if (std::string hint = body.library_hint(head); !hint.empty()) {
+    if (std::string hint = library_advice(body, head); !hint.empty()) {
       return hint;
     }
   }
