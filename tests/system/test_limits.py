@@ -1,0 +1,122 @@
+"""Each stated limit from both sides, and memory that stays flat, under caps on memory and time."""
+
+import resource
+import unittest
+
+from support import LeatTest
+
+GIB = 1 << 30
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (4 * GIB, 4 * GIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+class Limits(LeatTest):
+    def run_capped(self, script):
+        return self.leat(self.write("t.leat", script + "\n"), preexec_fn=cap)
+
+    def assert_limit(self, script_of, limit, code, status, margin=1):
+        within = self.run_capped(script_of(limit))
+        self.assertEqual((within.returncode, within.stdout), (0, "ok\n"), within.stderr)
+        beyond = self.run_capped(script_of(limit + margin))
+        self.assertEqual((beyond.returncode, beyond.stdout), (status, ""))
+        self.assertRegex(beyond.stderr, rf"^error\[{code}")
+        self.assertLess(len(beyond.stderr), 1500)
+
+    def test_nesting_of_source(self):
+        self.assert_limit(lambda n: f"let x = {'[' * n}{']' * n}; echo ok", 1000, "S", 2)
+        self.assert_limit(lambda n: f"{'if true { ' * n}echo ok{' }' * n}", 1000, "S", 2)
+
+    def test_chains(self):
+        self.assert_limit(lambda n: f"let x = $[0{' + 1' * n}]; echo ok", 10_000, "S", 2, 101)
+        self.assert_limit(lambda n: f"echo ok{' ? echo no' * n}", 10_000, "S", 2, 101)
+
+    def test_words_from_braces(self):
+        def script(count):
+            return "echo {" + ",".join("x" * count) + "} > /dev/null; echo ok"
+
+        self.assert_limit(script, 10_000, "T0032", 2)
+
+    def test_depth_of_modules(self):
+        self.write("0.leat", "")
+        for depth in range(1, 201):
+            self.write(f"{depth}.leat", f"let _ = use '{depth - 1}.leat'")
+        self.assert_limit(lambda n: f"let _ = use '{n - 1}.leat'; echo ok", 200, "T0028", 2)
+
+    def test_size_of_a_type(self):
+        def script(fields):
+            return f"let r = [{', '.join(f'f{n}: 1' for n in range(fields))}]; echo ok"
+
+        self.assert_limit(script, (200_000 - 2) // 3, "T0017", 2)
+
+    def test_depth_of_compared_types(self):
+        def script(depth):
+            wrapped = "".join("let a = [$a]; let b = [$b]\n" for _ in range(depth))
+            return f"if true {{ let a = 1; let b = 2\n{wrapped}let _ = [$a, $b] }}; echo ok"
+
+        self.assert_limit(script, 4000, "T0017", 2)
+
+    def test_nesting_of_data(self):
+        def script(depth):
+            return f"let d = from-json << '{'[' * depth}{']' * depth}'; let _ = to-json $d; echo ok"
+
+        self.assert_limit(script, 1000, "R001[05]", 1)
+
+    def test_depth_of_calls(self):
+        def script(depth):
+            return (
+                "let down = { |n| if $[n == 1] { 0 } else { $[1 + down(n - 1)] } }\n"
+                f"let _ = down {depth}; echo ok"
+            )
+
+        self.assert_limit(script, 1_000_000, "R0015", 1, 3)
+
+    def test_size_of_a_capture(self):
+        self.assert_limit(lambda n: f"let _ = head -c {n} /dev/zero; echo ok", GIB, "R0015", 1)
+
+    def test_length_of_a_list(self):
+        self.assert_limit(lambda n: f"let _ = range 0 {n}; echo ok", 1 << 27, "R0015", 1)
+
+
+class FlatMemory(LeatTest):
+    def peak_kib(self, *arguments, stdin=""):
+        """The shell's own peak memory, which it prints last."""
+        result = self.leat(*arguments, stdin=stdin, preexec_fn=cap)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return int(result.stdout.split()[-2])
+
+    def assert_flat(self, peak_after, few, many):
+        self.assertLess(peak_after(many) - peak_after(few), 1024)
+
+    REPORT = "sh -c 'grep VmHWM /proc/$PPID/status'"
+
+    def test_turns_of_a_loop(self):
+        turn = "let r = [n: $n, text: \"turn number $n of very many\"]; assert $[$r[n] >= 0]"
+        self.assert_flat(
+            lambda n: self.peak_kib("-c", f"for !{{range 0 {n}}} {{ |n| {turn} }}; {self.REPORT}"),
+            1000,
+            1_000_000,
+        )
+
+    def test_programs(self):
+        self.assert_flat(
+            lambda n: self.peak_kib("-c", f"for !{{range 0 {n}}} {{ |_| ^true }}; {self.REPORT}"),
+            200,
+            20_000,
+        )
+
+    def test_units_of_a_session(self):
+        def peak_after(count):
+            units = "".join(
+                f"let d = from-json << '[{n}]'; let f = {{ |x| $[x + {n}] }}\nlet y = f $d[0]\n"
+                for n in range(count // 2)
+            )
+            return self.peak_kib("-i", stdin=f"{units}{self.REPORT}\n")
+
+        self.assert_flat(peak_after, 200, 10_000)
+
+
+if __name__ == "__main__":
+    unittest.main()
