@@ -15,13 +15,17 @@ namespace leat::codec {
 
 namespace {
 
-constexpr std::array<bool, 256> is_plain_in_quotes = [] {
+constexpr std::array<bool, 256> bytes_plain_in_quotes = [] {
   std::array<bool, 256> plain{};
   for (std::size_t byte = ' '; byte < 0x7f; ++byte) {
     plain[byte] = byte != '"' && byte != '\\';
   }
   return plain;
 }();
+
+bool is_plain_in_quotes(char byte) {
+  return bytes_plain_in_quotes[static_cast<unsigned char>(byte)];
+}
 
 void write_ascii_escape(Output& out, char character) {
   constexpr std::string_view named = "\"\\\n\r\t\b\f";
@@ -51,6 +55,18 @@ std::size_t write_beyond_ascii(Output& out, std::string_view rest, std::string_v
   }
   out.put(fmt::format("\\\\x{:02x}", static_cast<unsigned char>(rest.front())));
   return 1;
+}
+
+void write_escaped(Output& out, std::string_view text, bool shown) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (is_plain_in_quotes(text[at])) {
+      out.put(text[at++]);
+    } else if (static_cast<unsigned char>(text[at]) < 0x80) {
+      write_ascii_escape(out, text[at++]);
+    } else {
+      at += write_beyond_ascii(out, text.substr(at), text, shown);
+    }
+  }
 }
 
 class JsonWriter {
@@ -154,28 +170,9 @@ private:
 } // namespace
 
 void write_quoted(Output& out, std::string_view text, bool shown) {
-  const auto is_plain = [](char byte) {
-    return is_plain_in_quotes[static_cast<unsigned char>(byte)];
-  };
-  if (out.put_quoted_if(text, is_plain)) {
-    return;
-  }
   out.put('"');
-  std::size_t at = 0;
-  while (true) {
-    const std::size_t start = at;
-    while (at < text.size() && is_plain(text[at])) {
-      ++at;
-    }
-    out.put(text.substr(start, at - start));
-    if (at == text.size()) {
-      break;
-    }
-    if (static_cast<unsigned char>(text[at]) < 0x80) {
-      write_ascii_escape(out, text[at++]);
-    } else {
-      at += write_beyond_ascii(out, text.substr(at), text, shown);
-    }
+  if (!out.put_if_plain(text, [](char byte) { return is_plain_in_quotes(byte); })) {
+    write_escaped(out, text, shown);
   }
   out.put('"');
 }

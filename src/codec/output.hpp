@@ -36,21 +36,17 @@ public:
     used_ += count;
   }
 
-  /// Writes the text in double quotes, if `is_plain` holds for every byte, and says whether it did.
+  /// Writes the text if `is_plain` holds for every byte, and says whether it did.
   template <typename Test>
-  bool put_quoted_if(std::string_view text, Test is_plain) {
-    char* const start = room(text.size() + 2);
-    char* next = start;
-    *next++ = '"';
+  bool put_if_plain(std::string_view text, Test is_plain) {
+    char* next = room(text.size());
+    bool are_all_plain = true;
     for (const char byte : text) {
-      if (!is_plain(byte)) {
-        return false;
-      }
+      are_all_plain &= is_plain(byte);
       *next++ = byte;
     }
-    *next = '"';
-    used_ += text.size() + 2;
-    return true;
+    used_ += are_all_plain ? text.size() : 0;
+    return are_all_plain;
   }
 
   /// A Bool, a number or a String, as a splice writes it.

@@ -73,7 +73,20 @@ bool needs_number(const Shape& shape) {
   return shape.need == Need::integer || shape.need == Need::floating;
 }
 
-std::string_view mismatch_hint(const Value& found, const Shape& shape) {
+/// The usual cause is `from-json | { |document| … }`.
+std::string record_for_list_hint(const Value& record) {
+  std::string hint = "a block after `|` runs once for each element of a list; to use the whole "
+                     "value, bind it with `let`";
+  const auto is_list = [](const Value& value) { return value.is(ValueKind::list); };
+  const auto list = std::ranges::find_if(record.values(), is_list);
+  if (list == record.values().end()) {
+    return "`values` or `entries` makes a list of it; " + hint;
+  }
+  const Value& key = record.keys()[static_cast<std::size_t>(list - record.values().begin())];
+  return fmt::format("its `{}` is a list; {}", excerpt(key.as_text()), hint);
+}
+
+std::string mismatch_hint(const Value& found, const Shape& shape) {
   if (shape.need == Need::variant) {
     return "a decoder makes no variant: read the tag as text, with `case $tag [name: { … }, _: { … "
            "}]`";
@@ -97,7 +110,13 @@ std::string_view mismatch_hint(const Value& found, const Shape& shape) {
   if (shape.need == Need::string && (is_number(found) || found.is(ValueKind::boolean))) {
     return "a door never converts; `str` at the use gives any value's text";
   }
-  return union_hint;
+  if (shape.need == Need::list && found.is(ValueKind::record)) {
+    return record_for_list_hint(found);
+  }
+  if (shape.need == Need::record && found.is(ValueKind::list)) {
+    return "index the list, as in `[0]`, or go over it with `for` or `map`";
+  }
+  return std::string(union_hint);
 }
 
 /// At most a line's worth of names.
@@ -144,7 +163,7 @@ Wording word_refusal(const Refusal& refusal, const Shape& shape) {
     return {.found = found,
             .use = "uses it as " + needed(shape),
             .label = "used as " + needed(shape),
-            .hint = std::string(mismatch_hint(refusal.found, shape))};
+            .hint = mismatch_hint(refusal.found, shape)};
   case Fault::missing_field:
     return {.found = "is missing",
             .use = "reads it",

@@ -74,20 +74,19 @@ private:
   }
 
   void write_text(std::string_view text, bool is_alone) {
-    const bool is_quoted =
-        std::ranges::any_of(text, [this](unsigned char byte) { return needs_quotes_[byte]; }) ||
-        (is_alone && text.empty()) ||
-        (is_guarded_ && (text.starts_with(' ') || text.ends_with(' ')));
-    if (is_quoted) {
-      out_.put('"');
-    }
-    if (!style_.raw && is_formula(text)) {
-      out_.put('\'');
-    }
-    if (!is_quoted) {
-      out_.put(text);
+    const auto is_plain = [this](char byte) {
+      return !needs_quotes_[static_cast<unsigned char>(byte)];
+    };
+    const bool is_marked = !style_.raw && is_formula(text);
+    const bool may_be_bare =
+        text.empty() ? !is_alone : !is_guarded_ || (text.front() != ' ' && text.back() != ' ');
+    if (may_be_bare && !is_marked && out_.put_if_plain(text, is_plain)) {
       return;
     }
+    const bool is_bare = may_be_bare && std::ranges::all_of(text, is_plain);
+    const std::string_view quote_mark = is_bare ? "" : "\"";
+    out_.put(quote_mark);
+    out_.put(is_marked ? "'" : "");
     for (std::size_t quote = text.find('"'); quote != std::string_view::npos;
          quote = text.find('"')) {
       out_.put(text.substr(0, quote + 1));
@@ -95,7 +94,7 @@ private:
       text.remove_prefix(quote + 1);
     }
     out_.put(text);
-    out_.put('"');
+    out_.put(quote_mark);
   }
 
   Output& out_;
@@ -116,9 +115,8 @@ void write_csv(Output& out, const Value& records, const CsvStyle& style) {
     return &columns[column];
   });
   CsvWriter writer(out, style, columns.size() == 1);
-  for (const Value& record : records.items()) {
-    writer.write_row(columns, record);
-  }
+  for_each_part(records,
+                [&](std::size_t, const Value& record) { writer.write_row(columns, record); });
 }
 
 } // namespace leat::codec

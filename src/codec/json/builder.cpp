@@ -29,7 +29,8 @@ const Slot* ValueBuilder::unusual_slot_for(ValueKind kind) {
   if (kind != ValueKind::unit || !is_optional_) {
     doubt();
   }
-  return slot;
+  const KindSet kinds = slot->kinds.load(std::memory_order_relaxed);
+  return (kinds & kind_bit(kind)) != 0 ? slot : &plan_.outline();
 }
 
 KeyNode* ValueBuilder::unexpected_key(std::string_view key) {

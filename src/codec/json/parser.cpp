@@ -170,7 +170,7 @@ bool is_in_word(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0;
 }
 
-std::string hint_for_unexpected(std::string_view before, std::string_view rest) {
+std::string hint_for_unexpected(std::string_view before, std::string_view rest, bool is_at_start) {
   const std::size_t last = before.find_last_not_of(json_spaces);
   const bool follows_comma = last != std::string_view::npos && before[last] == ',';
   if (follows_comma && (rest.starts_with('}') || rest.starts_with(']'))) {
@@ -192,7 +192,9 @@ std::string hint_for_unexpected(std::string_view before, std::string_view rest) 
     return "JSON has no NaN or Infinity; the writer should give `null` or text";
   }
   return hint_for_line(rest, 1,
-                       "look just before this place for a missing comma, quote or bracket");
+                       is_at_start
+                           ? "this is not JSON; `from-lines` reads plain text"
+                           : "look just before this place for a missing comma, quote or bracket");
 }
 
 class JsonParser final : public RecordParser {
@@ -271,7 +273,7 @@ private:
     parser_.reset();
     parser_.handler().reset();
     is_inside_ = true;
-    first_line_ = position_.line;
+    start_ = position_;
     return true;
   }
 
@@ -280,7 +282,7 @@ private:
     has_ended_one_ = true;
     ValueBuilder& builder = parser_.handler().builder();
     Record record{
-        .value = builder.take(), .line = first_line_, .is_doubtful = builder.is_doubtful()};
+        .value = builder.take(), .line = start_.line, .is_doubtful = builder.is_doubtful()};
     sink(record);
   }
 
@@ -316,10 +318,11 @@ private:
       return malformed("the input ends in the middle of the document",
                        "it may have been cut short, or a quote or bracket is not closed");
     }
+    const bool is_at_start = position_.line == start_.line && position_.column == start_.column;
     if (before.ends_with('\\') || error == Code::expected_hex_digit) {
       return unexpected(rest, " in an escape", R"(a backslash in JSON text is written `\\`)");
     }
-    return unexpected(rest, "", hint_for_unexpected(before, rest));
+    return unexpected(rest, "", hint_for_unexpected(before, rest, is_at_start));
   }
 
   Failure unexpected(std::string_view rest, std::string_view where, std::string hint) const {
@@ -333,8 +336,8 @@ private:
   }
 
   Failure malformed(std::string problem, std::string hint) const {
-    if (documents_ == Documents::any_number && is_inside_ && first_line_ != position_.line) {
-      problem += fmt::format(" (the document starts on line {})", first_line_);
+    if (documents_ == Documents::any_number && is_inside_ && start_.line != position_.line) {
+      problem += fmt::format(" (the document starts on line {})", start_.line);
     }
     return origin_.malformed(position_.line, position_.column, problem, std::move(hint));
   }
@@ -344,7 +347,8 @@ private:
   Documents documents_;
   boost::json::basic_parser<JsonEvents> parser_;
   TextPosition position_;
-  std::size_t first_line_ = 0;
+  /// Of the document that is being parsed.
+  TextPosition start_;
   char last_byte_ = '\n';
   bool is_inside_ = false;
   bool has_ended_one_ = false;

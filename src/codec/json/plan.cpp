@@ -12,7 +12,7 @@ constexpr KindSet number_kinds = kind_bit(ValueKind::integer) | kind_bit(ValueKi
 constexpr KindSet json_kinds = number_kinds | kind_bit(ValueKind::unit) |
                                kind_bit(ValueKind::boolean) | kind_bit(ValueKind::string) |
                                kind_bit(ValueKind::list) | kind_bit(ValueKind::record);
-constexpr std::size_t common_slots = 3;
+constexpr std::size_t common_slots = 4;
 
 } // namespace
 
@@ -23,10 +23,13 @@ DecodePlan::DecodePlan(Admission& admission, std::span<const Value> path)
   Slot& unbuilt = slots_[site_size_];
   Slot& anything = slots_[site_size_ + 1];
   Slot& nothing = slots_[site_size_ + 2];
+  Slot& outlined = slots_[site_size_ + 3];
   unbuilt.unobserved = true;
   anything.kinds = json_kinds;
   anything.items = anything.others = &anything;
   nothing.items = nothing.others = &unbuilt;
+  outlined.items = &unbuilt;
+  outlined.others = &anything;
 
   const auto slot_of = [&](program::ShapeId id) -> const Slot* {
     if (!id) {

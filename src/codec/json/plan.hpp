@@ -47,12 +47,15 @@ public:
 
   const Slot& unobserved() const { return slots_[site_size_]; }
 
+  /// For a value that is going to be refused: enough of it to describe.
+  const Slot& outline() const { return slots_[site_size_ + 3]; }
+
   /// Stops doubting the variables that have been fixed by now.
   void learn_fixings(Admission& admission);
 
 private:
   std::size_t site_size_;
-  /// One for each shape, then the three that every plan has, then two for each step of the path.
+  /// One for each shape, then the four that every plan has, then two for each step of the path.
   std::vector<Slot> slots_;
   const Slot* root_ = nullptr;
 };
