@@ -22,6 +22,4 @@ std::expected<json::value, std::string> parse_json(std::string_view text,
 /// Compact, and always valid: a byte that is not UTF-8 becomes U+FFFD.
 std::string json_text(const json::value& value);
 
-bool is_utf8(std::string_view text);
-
 } // namespace leat

@@ -1,6 +1,7 @@
 #include "wire/archive.hpp"
 
 #include "base/json.hpp"
+#include "base/utf8.hpp"
 #include "wire/frame.hpp"
 
 #include <boost/beast/core/detail/base64.hpp>

@@ -6,7 +6,9 @@
 #include "wire/archive.hpp"
 #include "wire/frame.hpp"
 
+#include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -186,7 +188,10 @@ struct Form<std::vector<Element>> {
   }
 
   static void read(Reader& reader, std::vector<Element>& elements) {
+    // An element may be far larger than its JSON, so a huge list has to earn its room.
+    constexpr std::size_t most_reserved = std::size_t{1} << 20U;
     Reader list = reader.list();
+    elements.reserve(std::min(list.remaining(), most_reserved));
     while (list.remaining() > 0) {
       read_item(list, elements.emplace_back());
     }

@@ -190,6 +190,7 @@ StoredFailure Packer::pack(const Failure& failure) {
 
 Store Packer::finish() {
   drain();
+  objects_ = {};
   for (const PackedCode& packed : codes_) {
     store_.codes.add(store_code(packed));
   }

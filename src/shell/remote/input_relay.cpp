@@ -79,11 +79,14 @@ void InputReceiver::attach(os::Descriptor write_end) {
   ::fcntl(write_end_.get(), F_SETPIPE_SZ, static_cast<int>(probe_limit));
 }
 
-void InputReceiver::receive(std::string_view bytes) {
-  waiting_ += bytes;
-  wire::require(!has_ended_ && waiting_.size() <= input_window + wire::chunk_size,
+void InputReceiver::receive(std::string bytes) {
+  waiting_size_ += bytes.size();
+  wire::require(!has_ended_ && waiting_size_ <= input_window + wire::chunk_size,
                 "more input than was asked for");
   has_ended_ = bytes.empty();
+  if (!has_ended_) {
+    waiting_.push_back(std::move(bytes));
+  }
 }
 
 pollfd InputReceiver::interest() const {
@@ -103,9 +106,13 @@ std::size_t InputReceiver::pass_on() {
     }
     return 0;
   }
-  const ssize_t written = ::write(write_end_.get(), waiting_.data(), waiting_.size());
+  std::string& first = waiting_.front();
+  const ssize_t written = ::write(write_end_.get(), first.data(), first.size());
   const auto size = static_cast<std::size_t>(std::max<ssize_t>(written, 0));
-  waiting_.erase(0, size);
+  waiting_size_ -= size;
+  if (first.erase(0, size).empty()) {
+    waiting_.pop_front();
+  }
   probe_size_ = is_probing_ ? size : 0;
   return size - probe_size_;
 }

@@ -11,8 +11,8 @@
 #include <poll.h>
 
 #include <cstddef>
+#include <deque>
 #include <string>
-#include <string_view>
 
 namespace leat::shell::remote {
 
@@ -40,7 +40,7 @@ public:
   /// The block reads the other end of the pipe. Input may be received before there is one.
   void attach(os::Descriptor write_end);
 
-  void receive(std::string_view bytes);
+  void receive(std::string bytes);
 
   pollfd interest() const;
 
@@ -52,7 +52,8 @@ public:
 
 private:
   os::Descriptor write_end_;
-  std::string waiting_;
+  std::deque<std::string> waiting_;
+  std::size_t waiting_size_ = 0;
   bool is_probing_ = true;
   std::size_t probe_size_ = 0;
   bool has_ended_ = false;

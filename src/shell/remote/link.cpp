@@ -189,8 +189,8 @@ void Link::receive(wire::Message message) {
     wire::require(hello->version == greeting_.version && hello->build == greeting_.build,
                   "the greeting of another version of leat");
     is_greeted_ = true;
-  } else if (const auto* input = std::get_if<wire::Input>(&message)) {
-    input_.receive(input->bytes);
+  } else if (auto* input = std::get_if<wire::Input>(&message)) {
+    input_.receive(std::move(input->bytes));
   } else if (std::holds_alternative<wire::Cancel>(message)) {
     wire::require(latest_cancellation_ != nullptr, "a cancellation of nothing");
     latest_cancellation_->cancel();
