@@ -123,8 +123,8 @@ private:
         body.damaged = body.damaged || statements[at].damaged;
         file.body_of[at] = BodyId(generation_.bodies.size());
       }
-      if (shows_value && !step.is_group && step.statements.front() + 1 == statements.size()) {
-        body.role = BodyRole::shown;
+      if (!step.is_group && step.statements.front() + 1 == statements.size()) {
+        body.role = shows_value ? BodyRole::shown : BodyRole::last;
       }
       generation_.bodies.add(std::move(body));
     }

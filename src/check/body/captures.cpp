@@ -209,9 +209,20 @@ Typed discard(Body& body, Typed value, SyntaxId at) {
   if (body.store.form(value.type) == Form::unit) {
     return value;
   }
-  check_droppable(body, value.type, at);
-  const Typed nothing = body.unit(at);
-  return {body.code.sequence(at, {value.node}, nothing.node), nothing.type};
+  // A call whose type turns out to be Unit is left as it is, so that it can be a tail call.
+  const auto settle = [&body, value, at](bool forced) {
+    if (!settle_drop(body, value.type, at, forced)) {
+      return false;
+    }
+    if (body.store.form(value.type) != Form::unit) {
+      body.code.wrap(value.node, [&](NodeId dropped) {
+        return body.code.sequence(at, {dropped}, body.code.unit(at));
+      });
+    }
+    return true;
+  };
+  body.choices.add({.yields_to_let = value.type, .held = {value.type}, .settle = settle});
+  return {value.node, body.type(Form::unit, at)};
 }
 
 void check_droppable(Body& body, Type type, SyntaxId at) {

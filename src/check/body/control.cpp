@@ -91,11 +91,18 @@ NodeId infer_condition(Body& body, SyntaxId node) {
   return value.node;
 }
 
+/// A side of `?`, `||` or `&&`. A block literal there runs, as a group does in other shells.
+Computation infer_side(Body& body, SyntaxId side, Flow flow) {
+  if (body.kind(side) == Kind::block && body.children(body.child(side, 0)).empty()) {
+    return infer_arm(body, {side}, std::nullopt, flow);
+  }
+  return body.measure(side, [&] { return infer_statement(body, side, flow); });
+}
+
 /// The left of `&&` or `||`, which is there only to succeed or fail.
 Computation infer_test(Body& body, SyntaxId node, std::string_view word) {
   const SyntaxId left = body.child(node, 0);
-  Computation test =
-      body.measure(left, [&] { return infer_statement(body, left, {.last = false}); });
+  Computation test = infer_side(body, left, {.last = false});
   const bool is_bool = body.store.form(test.value.type) == Form::boolean;
   const Type unit = body.demand(Form::unit, node);
   body.expect(test.value.type, unit, left,
@@ -266,13 +273,11 @@ Typed infer_case(Body& body, SyntaxId node, Flow flow) {
 }
 
 Typed infer_fallback(Body& body, SyntaxId node, Flow flow) {
-  const auto infer_side = [&](std::size_t side) {
-    const SyntaxId statement = body.child(node, side);
-    return body.measure(statement, [&] { return infer_statement(body, statement, flow); });
-  };
+
   const bool is_test = body.text(node) == "||" && !ends_handle(flow);
-  std::vector<Computation> arms{is_test ? infer_test(body, node, "||") : infer_side(0)};
-  arms.push_back(infer_side(1));
+  std::vector<Computation> arms{is_test ? infer_test(body, node, "||")
+                                        : infer_side(body, body.child(node, 0), flow)};
+  arms.push_back(infer_side(body, body.child(node, 1), flow));
   const NodeId code = body.code.add(Op::recover, node, {arms[0].value.node, arms[1].value.node});
   return {code, join_arms(body, std::move(arms),
                           {.phrase = "agreeing with the left side", .hint = arm_hint})};
@@ -280,9 +285,9 @@ Typed infer_fallback(Body& body, SyntaxId node, Flow flow) {
 
 Typed infer_conjunction(Body& body, SyntaxId node, Flow flow) {
   const Computation first = infer_test(body, node, "&&");
-  body.note(first.modes);
-  const Typed second = infer_statement(body, body.child(node, 1), flow);
-  return {body.code.sequence(node, {first.value.node}, second.node), second.type};
+  const Computation second = infer_side(body, body.child(node, 1), flow);
+  body.note(body.both(first.modes, second.modes));
+  return {body.code.sequence(node, {first.value.node}, second.value.node), second.value.type};
 }
 
 Typed infer_try(Body& body, const Call& call) {

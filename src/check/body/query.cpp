@@ -117,8 +117,9 @@ void infer_top_level(Body& body, std::vector<SyntaxId>& names) {
     infer_group(body, roots, statements, true);
   } else if (body.kind(roots[0]) == Kind::let) {
     infer_let(body, roots[0], statements, true);
-  } else if (body.query.role == BodyRole::statement) {
-    statements.push_back(infer_statement(body, roots[0], {usage_dropped, false}).node);
+  } else if (body.query.role != BodyRole::shown) {
+    const Flow flow{usage_dropped, body.query.role == BodyRole::last};
+    statements.push_back(infer_statement(body, roots[0], flow).node);
   } else {
     const Typed value = infer_statement(body, roots[0], {});
     statements.push_back(value.node);

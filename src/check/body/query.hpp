@@ -40,6 +40,8 @@ private:
 
 enum class BodyRole : std::uint8_t {
   statement,
+  /// The last statement of a script or a module.
+  last,
   /// The unit's last statement, whose value the host shows.
   shown,
   group,
