@@ -5,11 +5,12 @@
 #include "repl/editing/actions.hpp"
 #include "repl/line_reader.hpp"
 #include "repl/runner.hpp"
+#include "shell/files.hpp"
 #include "shell/jobs/signal_watcher.hpp"
 #include "value/record.hpp"
 #include "value/text.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
 
 #include <algorithm>
 #include <chrono>
@@ -40,12 +41,20 @@ Surroundings surroundings_of(shell::Shell& shell) {
           .context = shell.context()};
 }
 
+/// Opening the file through the shell first lets a grant refuse it.
+std::vector<std::string> read_history(shell::Shell& shell) {
+  const auto file = shell::try_open_file(shell, history_path(shell.context()), O_RDONLY);
+  return History(file ? os::descriptor_path(file->get()) : "").distinct_entries();
+}
+
 class Prompt {
 public:
   Prompt(shell::Shell& shell, shell::Terminal& terminal, shell::JobTable& jobs)
       : shell_(shell), terminal_(terminal), jobs_(jobs), runner_(shell, terminal, jobs),
         settings_(shell.session().part<shell::Interactive>()) {
     settings_.jobs = &jobs;
+    settings_.read_history = read_history;
+    settings_.grant_count = shell.context().oversight.grants().size();
     for (const Action& action : all_actions()) {
       settings_.action_names.push_back(action.name);
     }
@@ -158,9 +167,7 @@ private:
   /// A block that does not finish changes nothing.
   void run_binding(const std::string& key, Editor& editor) {
     std::unique_lock lock(settings_.mutex);
-    settings_.line = {.text = editor.buffer.text(),
-                      .cursor = editor.buffer.cursor(),
-                      .history = [this] { return history_.distinct_entries(); }};
+    settings_.line = {.text = editor.buffer.text(), .cursor = editor.buffer.cursor()};
     lock.unlock();
     const bool finished = runner_.run_block(binding_of(key), "the key " + key, true).has_value();
     runner_.reset_display();

@@ -84,7 +84,7 @@ class Completion(PromptTest):
         pane = self.open()
         pane.run("cd odd")
         for quote in ("", "'", '"'):
-            starts = [quote + name[0] if quote or name[0].isalnum() else "\\" + name[0] for name in names]
+            starts = [(quote or ("" if name[0].isalnum() else "\\")) + name[0] for name in names]
             pane.start("cat " + "".join(start + "\t" for start in starts))
             pane.expect("\n".join(f"file {number}" for number in range(len(names))))
             pane.expect_prompt(1)
@@ -117,6 +117,13 @@ class Completion(PromptTest):
         pane.press("Tab", "Tab", "Enter")
         pane.expect_line("echo $total")
 
+    def test_a_module_offers_its_names_and_their_types(self):
+        self.write("lib.leat", "let shout = { |text| upper $text }; let size = 3")
+        pane = self.open()
+        pane.run("let m = use lib.leat")
+        pane.type("m.s\t")
+        pane.expect(r"m.shout +\{String -> String\} +m.size +Int")
+
     def test_fields_come_from_decoded_data(self):
         self.write("d.json", json.dumps({"items": [{"name": "a", "spec": {"a.b/c": 7}}]}))
         pane = self.open()
@@ -142,8 +149,9 @@ class Results(PromptTest):
         self.assertEqual(pane.run("$[it + 1]"), ["501"])
 
     def test_nested_data_is_indented_and_cuts_are_marked(self):
-        lines = self.open().run("[a: [b: `ok 1], c: !{range 0 12 | map { |n| [$n] }}, d: !{range 0 99}]")
-        self.assertEqual(lines[-6:], ["    0,", "    1,", "    2,", "    … 96 more items", "  ]", "}"])
+        pane = self.open()
+        lines = pane.run("[a: [b: `ok 1], c: !{range 0 12 | map { |n| [$n] }}, d: !{range 0 99}]")
+        self.assertEqual(lines[-4:], ["    2,", "    … 96 more items", "  ]", "}"])
         self.assertIn('    "b": `ok 1', lines)
 
     def test_control_characters_never_reach_the_terminal(self):

@@ -40,6 +40,18 @@ class Interrupts(PromptTest):
         pane.finish()
         self.assertEqual(pane.run("[$kept, !{jobs | length}]"), ["[5, 0]"])
 
+    def test_ctrl_c_spares_an_earlier_worker(self):
+        os.mkfifo(self.home / "gate")
+        pane = self.open()
+        pane.run("let worker = spawn { cat gate }")
+        with open(self.home / "gate", "w") as gate:
+            pane.start(ENDLESS)
+            pane.expect("^looping")
+            pane.press("C-c")
+            pane.finish()
+            gate.write("alive\n")
+        self.assertEqual(pane.run("await $worker"), ["alive"])
+
     def test_ctrl_c_reaches_a_busy_last_stage(self):
         pane = self.open()
         pane.start(f"yes | each-line {{ |_| {ENDLESS} }}")

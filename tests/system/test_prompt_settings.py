@@ -15,7 +15,7 @@ class History(PromptTest):
 
     def test_shells_share_one_private_file_that_survives_a_kill(self):
         panes = [self.open(), self.open()]
-        for name, pane in zip("ab", panes):
+        for name, pane in zip("ab", panes, strict=True):
             pane.type("".join(f"'{name}{number}'\r" for number in range(30)) + " 'secret'\rcat\r")
         for pane in panes:
             pane.expect_foreground("cat")
@@ -80,7 +80,7 @@ class Configuration(PromptTest):
               ed-insert "<$n:$line[cursor]>"
             }
             bind-key alt-x { ed-set lost; let _ = _ed-state count '' { |text| upper $text } }
-            bind-key f5 { ed-set "echo !{ed-history}[0]"; ed-do accept }
+            bind-key f5 { ed-set "echo !{history}[0]"; ed-do accept }
             """
         )
         pane = self.open()
@@ -93,6 +93,11 @@ class Configuration(PromptTest):
         pane.run("77")
         pane.press("F5")
         pane.expect(r"^~> echo 77\n77\n")
+
+    def test_a_grant_covers_the_history_and_leaves_no_block_behind(self):
+        pane = self.open()
+        for body in ("history", "set-prompt { id }", "bind-key f5 { id }"):
+            self.assertIn("R0023", pane.run(f"grant [read: []] {{ {body} }}")[0])
 
     def test_cd_alone_and_back(self):
         (self.home / "inner").mkdir()

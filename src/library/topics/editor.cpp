@@ -42,6 +42,18 @@ private:
   std::scoped_lock<std::mutex> lock_;
 };
 
+/// A block or a line that is left for the prompt would run outside the grant that left it.
+void require_unconfined(const vm::Call& call) {
+  const shell::Shell& shell = shell::Shell::of(call);
+  const auto& settings = shell.session().part<shell::Interactive>();
+  if (settings.jobs != nullptr &&
+      shell.context().oversight.grants().size() > settings.grant_count) {
+    throw Failure(failures::denied,
+                  "code under a grant cannot change the prompt, its keys or its line",
+                  "put the `grant` inside the block, around what it should confine");
+  }
+}
+
 std::string key_named(std::string_view name) {
   std::optional<std::string> key = os::canonical_key_name(name);
   if (!key) {
@@ -61,6 +73,7 @@ std::string line_text(std::string_view text) {
 }
 
 Value set_prompt(vm::Call& call) {
+  require_unconfined(call);
   share(call[0]);
   LockedSettings(call)->prompt = call[0];
   return {};
@@ -73,12 +86,14 @@ Value last_entry(vm::Call& call) {
 }
 
 Value bind_key(vm::Call& call) {
+  require_unconfined(call);
   share(call[1]);
   LockedSettings(call)->key_bindings.insert_or_assign(key_named(call.text(0)), call[1]);
   return {};
 }
 
 Value unbind_key(vm::Call& call) {
+  require_unconfined(call);
   LockedSettings(call)->key_bindings.erase(key_named(call.text(0)));
   return {};
 }
@@ -92,6 +107,7 @@ Value read_edited_line(vm::Call& call) {
 }
 
 Value set_edited_line(vm::Call& call) {
+  require_unconfined(call);
   const LockedSettings settings(call);
   shell::EditedLine& line = settings.line();
   line.text = line_text(call.text(0));
@@ -100,6 +116,7 @@ Value set_edited_line(vm::Call& call) {
 }
 
 Value insert_in_line(vm::Call& call) {
+  require_unconfined(call);
   const LockedSettings settings(call);
   shell::EditedLine& line = settings.line();
   line.text.insert(line.cursor, line_text(call.text(0)));
@@ -116,6 +133,7 @@ Value move_in_line(vm::Call& call) {
 }
 
 Value queue_editor_action(vm::Call& call) {
+  require_unconfined(call);
   const LockedSettings settings(call);
   shell::EditedLine& line = settings.line();
   const std::string_view name = call.text(0);
@@ -129,9 +147,14 @@ Value queue_editor_action(vm::Call& call) {
   return {};
 }
 
-Value edited_history(vm::Call& call) {
+Value history_entries(vm::Call& call) {
+  shell::Shell& shell = shell::Shell::of(call);
+  const auto& read_history = shell.session().part<shell::Interactive>().read_history;
+  if (!read_history) {
+    throw Failure(failures::bad_argument, "only the prompt has a history");
+  }
   Value entries = Value::empty_list();
-  for (const std::string& entry : LockedSettings(call).line().history()) {
+  for (const std::string& entry : read_history(shell)) {
     push_back(entries, Value::string(entry));
   }
   return entries;
@@ -198,11 +221,11 @@ constexpr auto editor_entries = std::to_array<vm::Builtin>({
      .example = "bind-key f5 { ed-set make; ed-do accept }",
      .output = "",
      .body = queue_editor_action},
-    {.signature = {"ed-history", "[String]"},
-     .summary = "Gives a key's block the history, newest first and without repeats.",
-     .example = "bind-key alt-r { ed-set !{ed-history}[0] }",
+    {.signature = {"history", "[String]"},
+     .summary = "Gives the entries of every prompt so far, newest first and without repeats.",
+     .example = "bind-key alt-r { ed-set !{history}[0] }",
      .output = "",
-     .body = edited_history},
+     .body = history_entries},
     {.signature = {"_ed-state", "String -> ?a:data -> {a -> F[i,o] a} -> F[i,o] a"},
      .summary = "Updates the named cell, which starts as the given value and lasts between key "
                 "presses, and gives its new value. It is a door.",

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "repl/advice/outline.hpp"
 #include "repl/completion/quoting.hpp"
+#include "types/scheme.hpp"
 #include "value/text.hpp"
 
 #include <fmt/core.h>
@@ -176,6 +177,21 @@ std::vector<Candidate> keys_of(const Samples& samples) {
   return candidates;
 }
 
+/// The type of one field of a record, if the scheme names it.
+std::optional<std::string> field_type(types::Scheme scheme, std::string_view label) {
+  if (scheme.nodes.empty() || scheme.nodes[0].form != types::Form::record) {
+    return std::nullopt;
+  }
+  for (const types::SchemeNode* row = &scheme.nodes[scheme.nodes[0].parts[0]];
+       row->form == types::Form::field; row = &scheme.nodes[row->parts[2]]) {
+    if (row->label == label) {
+      scheme.nodes[0] = scheme.nodes[row->parts[1]];
+      return types::print(scheme);
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::vector<Candidate> fields_after(const Surroundings& surroundings, std::string_view text) {
@@ -192,7 +208,11 @@ std::vector<Candidate> fields_after(const Surroundings& surroundings, std::strin
 std::vector<Candidate> members_of(const Surroundings& surroundings, std::string_view name) {
   std::vector<Candidate> members = keys_of({surroundings.value_of(name).value_or(Value())});
   std::erase_if(members, [](const Candidate& member) { return member.text != member.label; });
+  const auto binding = surroundings.environment.bindings.find(name);
   for (Candidate& member : members) {
+    if (binding != surroundings.environment.bindings.end()) {
+      member.detail = field_type(binding->second, member.label).value_or(member.detail);
+    }
     member.label = fmt::format("{}.{}", name, member.label);
     member.text = member.label;
     member.ending = " ";

@@ -1,6 +1,8 @@
 #include "repl/editing/modes.hpp"
 
+#include "repl/editing/actions.hpp"
 #include "repl/editing/graphemes.hpp"
+#include "repl/editing/motions.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -80,6 +82,11 @@ bool press_in_search(Editor& editor, const os::Key& key) {
 
 void start_completion(Editor& editor) {
   EditBuffer& buffer = editor.buffer;
+  const std::size_t start = line_start(buffer.text(), buffer.cursor());
+  if (start > 0 && buffer.text().find_first_not_of(' ', start) >= buffer.cursor()) {
+    buffer.insert(indentation(1));
+    return;
+  }
   Completions completions = editor.advisor.complete(buffer.text(), buffer.cursor());
   const std::size_t begin = completions.begin;
   if (completions.candidates.size() == 1) {

@@ -8,7 +8,8 @@ namespace leat::repl {
 
 void start_search(Editor& editor);
 
-/// Completes as far as all candidates agree, and opens the menu if there are several.
+/// Completes as far as all candidates agree, and opens the menu if there are several. At the start
+/// of a later line it indents instead.
 void start_completion(Editor& editor);
 
 /// Each gives false for a key that ends the state and should then have its usual effect.

@@ -15,6 +15,7 @@
 namespace leat::shell {
 
 class JobTable;
+class Shell;
 
 /// The line, while a key's block runs.
 struct EditedLine {
@@ -23,7 +24,6 @@ struct EditedLine {
   std::size_t cursor = 0;
   /// The editor's own actions, to perform once the block has ended.
   std::vector<std::string> actions;
-  std::function<std::vector<std::string>()> history;
 };
 
 /// A part of the session. In a script nothing reads it. Every value in it is `share`d.
@@ -31,6 +31,10 @@ struct Interactive {
   // The prompt sets these before anything runs.
   JobTable* jobs = nullptr;
   std::vector<std::string_view> action_names;
+  /// Reads the history file as it is now.
+  std::function<std::vector<std::string>(Shell& shell)> read_history;
+  /// How many grants the prompt itself runs under.
+  std::size_t grant_count = 0;
 
   /// Guards the rest.
   std::mutex mutex;

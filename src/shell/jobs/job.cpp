@@ -251,10 +251,7 @@ void Job::resume() {
     ::killpg(group, SIGCONT);
   }
   signal_processes(SIGCONT);
-  if (std::exchange(paused_, false)) {
-    // Workers' programs share the shell's group, and so its Ctrl-Z.
-    ::kill(0, SIGCONT);
-  }
+  paused_ = false;
   if (state_ == JobState::stopped) {
     set_state(JobState::running);
   }

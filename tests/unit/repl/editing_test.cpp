@@ -118,6 +118,7 @@ TEST(Editor, KeysEditAsInEmacs) {
       {"\022Make\022", "Make all|"},
       {"x\022make\007", "x|"},
       {"\t", "al|"},
+      {"{\r\t", "{\n    |"},
       {"\t\t\t\r", "also |"},
       {"\t\t\033", "al|"},
   };
