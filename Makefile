@@ -9,6 +9,9 @@ FUZZ_SECONDS ?= 600
 JOBS ?= $(shell nproc)
 
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+# Lets checkouts in different folders share compiled files.
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
 MAKEFLAGS += --no-print-directory
 
 LEAT := build/release/leat

@@ -27,6 +27,11 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   endif()
 endif()
 
+# What is built must not depend on where the checkout is.
+if(LEAT_UNITY)
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endif()
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   string(REGEX MATCH "^[0-9]+" clang_major ${CMAKE_CXX_COMPILER_VERSION})
   find_program(LEAT_LLD ld.lld-${clang_major})
