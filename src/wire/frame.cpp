@@ -36,16 +36,18 @@ bool starts_like_text(std::string_view bytes) {
 } // namespace
 
 void append_frame(std::string& stream, std::string_view body) {
-  if (body.size() > frame_limit) {
+  const std::size_t length = body.size() + 1;
+  if (length > frame_limit) {
     throw Failure(
         failures::limit,
         fmt::format("this takes {} bytes on the wire, and a frame holds 1 GiB", body.size()),
         "send large data as a stream: to-jsonl $rows | via [...] { from-jsonl }");
   }
   for (const unsigned shift : {24U, 16U, 8U, 0U}) {
-    stream.push_back(static_cast<char>(body.size() >> shift));
+    stream.push_back(static_cast<char>(length >> shift));
   }
   stream += body;
+  stream += '\n';
 }
 
 void FrameSplitter::feed(std::string_view bytes) {

@@ -21,7 +21,8 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// Throws a `Failure` if the body is past the limit.
+/// The JSON gets a final line end, for transports that pass output on a line at a time, as `srun`
+/// does. Throws a `Failure` if the body is past the limit.
 void append_frame(std::string& stream, std::string_view body);
 
 /// Cuts a stream into frames, however its bytes arrive. Memory grows with the bytes that came,

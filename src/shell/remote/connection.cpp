@@ -147,7 +147,9 @@ void Connection::wind_down() {
            (transport_.empty() || os::Clock::now() < limit)) {
       relay(second / 10);
     }
-    wait_for_exit();
+    if (finished_ || channel_->has_ended()) {
+      wait_for_exit();
+    }
   } catch (const wire::Malformed&) {
     // The reason that is unwinding matters more, and the child is about to be ended.
     channel_->close();
