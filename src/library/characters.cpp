@@ -19,6 +19,10 @@ std::uint64_t eight_bytes(const char* bytes) {
   return word;
 }
 
+std::uint64_t eight_times(char byte) {
+  return each_byte * static_cast<unsigned char>(byte);
+}
+
 /// The size is not positive for a byte that is not UTF-8.
 struct Decoded {
   std::int32_t code = 0;
@@ -93,6 +97,32 @@ bool is_ascii(std::string_view text) {
   return (seen & high_bits) == 0;
 }
 
+std::size_t find_part(std::string_view text, std::string_view part) {
+  // `memmem` first builds a table, which only a long part repays.
+  constexpr std::size_t longest_short_part = 32;
+  if (part.size() > longest_short_part) {
+    const auto* found =
+        static_cast<const char*>(::memmem(text.data(), text.size(), part.data(), part.size()));
+    return found == nullptr ? std::string_view::npos
+                            : static_cast<std::size_t>(found - text.data());
+  }
+  std::size_t start = 0;
+  for (; part.size() > 1 && start + part.size() + 7 <= text.size(); start += 8) {
+    // Of eight places at once, marks those where the part's first and last bytes may both fit.
+    const std::uint64_t misfits =
+        (eight_bytes(text.data() + start) ^ eight_times(part.front())) |
+        (eight_bytes(text.data() + start + part.size() - 1) ^ eight_times(part.back()));
+    for (std::uint64_t marks = (misfits - each_byte) & ~misfits & high_bits; marks != 0;
+         marks &= marks - 1) {
+      const std::size_t place = start + (static_cast<std::size_t>(std::countr_zero(marks)) / 8);
+      if (text.substr(place).starts_with(part)) {
+        return place;
+      }
+    }
+  }
+  return part.size() == 1 ? text.find(part.front()) : text.find(part, start);
+}
+
 std::size_t wide_space_size(std::string_view text) {
   // Every space beyond ASCII starts with one of these bytes.
   const auto lead = static_cast<unsigned char>(text.empty() ? 0 : text.front());
@@ -112,7 +142,7 @@ std::size_t word_size(std::string_view text) {
     if (text.size() - size >= sizeof(std::uint64_t)) {
       // Marks the first byte that is below `!` or beyond ASCII, as only those can start a space.
       const std::uint64_t word = eight_bytes(text.data() + size);
-      const std::uint64_t marks = ((word - (each_byte * '!')) | word) & high_bits;
+      const std::uint64_t marks = ((word - eight_times('!')) | word) & high_bits;
       size += static_cast<std::size_t>(std::countr_zero(marks)) / 8;
       if (marks == 0) {
         continue;

@@ -45,6 +45,9 @@ constexpr std::string_view take_line(std::string_view& text) {
 
 bool is_ascii(std::string_view text);
 
+/// Where the part first occurs, or `npos`. It is linear, which `std::string_view::find` is not.
+std::size_t find_part(std::string_view text, std::string_view part);
+
 /// The bytes of the Unicode space that the text starts with, or 0.
 std::size_t wide_space_size(std::string_view text);
 

@@ -38,20 +38,11 @@ std::ptrdiff_t style_number(std::string_view name) {
 } // namespace
 
 bool wants_colour(shell::Shell& shell) {
-  const auto variable = [&](std::string_view name) {
-    return shell.context().variable(name).value_or("");
-  };
-  if (!variable("NO_COLOR").empty()) {
-    return false;
-  }
-  if (!variable("FORCE_COLOR").empty()) {
-    return variable("FORCE_COLOR") != "0";
-  }
   // Output that is captured or held may yet be shown, where the process's own goes.
   static const bool process_has_terminal = ::isatty(STDOUT_FILENO) != 0;
   const bool is_held = shell.output().sink()->descriptor() < 0;
-  return variable("TERM") != "dumb" &&
-         (is_held ? process_has_terminal : shell.output().is_terminal());
+  return shell.context().wants_colour(is_held ? process_has_terminal
+                                              : shell.output().is_terminal());
 }
 
 std::string in_style(shell::Shell& shell, std::string_view style, std::string_view text) {

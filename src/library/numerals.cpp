@@ -59,9 +59,11 @@ std::unexpected<BadNumeral> not_a_number(std::string_view text) {
                        "split it with `words` or `split-on`, or take the marks out with "
                        "`replace-all`");
   }
-  return bad_numeral(fmt::format("is not a number: `{}` stands {} its digits", extra,
-                                 before.empty() ? "after" : "before"),
-                     "take a unit or a currency sign out first, with `replace-all`");
+  return bad_numeral(
+      fmt::format("is not a number: `{}` stands {} its digits", extra,
+                  before.empty() ? "after" : "before"),
+      extra == "-" ? "put the sign first: re-replace '^(.*)-$' '-$1'"
+                   : "if that is a unit or a currency sign, take it out first with `replace-all`");
 }
 
 /// A plain space is no mark, since `12 345` is as often two numbers.

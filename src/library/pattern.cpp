@@ -1,7 +1,7 @@
 #include "library/pattern.hpp"
 
 #include "base/text.hpp"
-#include "codec/encoding.hpp"
+#include "base/utf8.hpp"
 #include "library/characters.hpp"
 #include "value/failure.hpp"
 
@@ -39,10 +39,6 @@ constexpr std::array<std::uint32_t, 3> reading_options{
 
 PCRE2_SPTR as_code_units(std::string_view text) {
   return reinterpret_cast<PCRE2_SPTR>(text.data());
-}
-
-bool is_utf8(std::string_view text) {
-  return codec::valid_utf8_length(text) == text.size();
 }
 
 /// The error says what is wrong with the pattern, and where.

@@ -165,8 +165,11 @@ std::unexpected<BadTime> not_a_date(std::string_view text) {
     return bad_time("is empty, not a time", "ask `is-empty` first, or give a default with `?`");
   }
   if (digits.size() > 4 && (digits == text || mark == '.')) {
-    return bad_time("is a number, not a date",
-                    "if it counts seconds since 1970, `float` gives it as a time");
+    return bad_time(
+        "is a number, not a date",
+        digits.size() == 5
+            ? "if it is a spreadsheet's count of days, the time is $[(days - 25569) * 86400]"
+            : "if it counts seconds since 1970, `float` gives it as a time");
   }
   if (digits.size() == 4) {
     return bad_time("is not a year, a month and a day",

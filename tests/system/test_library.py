@@ -67,6 +67,7 @@ class AgainstPython(LeatTest):
             "lines $x": str.splitlines,
             "split-on ,, $x": lambda x: x.split(",,"),
             "replace-all aa é $x": lambda x: x.replace("aa", "é"),
+            "contains 'a,a' $x": lambda x: "a,a" in x,
             "slice 3 -2 $x": lambda x: x[3:-2],
             r"re-find-all '\w*' $x": lambda x: re.findall(r"\w*", x),
             r"re-replace-all '(a*)(,?)' '$2<$1>' $x": lambda x: re.sub("(a*)(,?)", r"\2<\1>", x),

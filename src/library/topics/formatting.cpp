@@ -5,6 +5,7 @@
 #include "library/colour.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
+#include "library/text_builder.hpp"
 #include "shell/shell.hpp"
 #include "value/text.hpp"
 #include "vm/call.hpp"
@@ -41,22 +42,22 @@ std::size_t visible_width(std::string_view text) {
   return width + display_width(text);
 }
 
-std::string padding_for(std::string_view builtin, std::int64_t width, std::string_view text) {
-  const std::size_t wanted = clamp_count(width, longest_text + 1);
-  check_text_size(builtin, wanted);
-  std::string padding(wanted - std::min(wanted, visible_width(text)), ' ');
-  return padding;
-}
+enum class PaddedSide : std::uint8_t { left, right };
 
-Value pad_left(vm::Call& call) {
+template <PaddedSide Side>
+Value padded(vm::Call& call) {
+  constexpr std::string_view builtin = Side == PaddedSide::left ? "pad-left" : "pad-right";
+  constexpr std::string_view spaces = "                                ";
   const ScalarText text(call[1]);
-  return Value::string(padding_for("pad-left", call.integer(0), text.view()).append(text.view()));
-}
-
-Value pad_right(vm::Call& call) {
-  const ScalarText text(call[1]);
-  return Value::string(
-      padding_for("pad-right", call.integer(0), text.view()).insert(0, text.view()));
+  const std::size_t width = clamp_count(call.integer(0), longest_text + 1);
+  check_text_size(builtin, width);
+  TextBuilder result(builtin);
+  result.append(Side == PaddedSide::right ? text.view() : "");
+  for (std::size_t filled = visible_width(text.view()); filled < width; filled += spaces.size()) {
+    result.append(spaces.substr(0, width - filled));
+  }
+  result.append(Side == PaddedSide::left ? text.view() : "");
+  return std::move(result).finish();
 }
 
 std::string fixed_float(double number, int places) {
@@ -123,12 +124,12 @@ constexpr auto formatting_entries = std::to_array<vm::Builtin>({
      .summary = "Puts spaces in front, until the text fills that many columns of a terminal.",
      .example = "echo \"[!{pad-left 5 42}]\"",
      .output = "[   42]\n",
-     .body = pad_left},
+     .body = padded<PaddedSide::left>},
     {.signature = {"pad-right", "Int -> a:scalar -> String"},
      .summary = "Puts spaces behind, until the text fills that many columns of a terminal.",
      .example = "echo \"[!{pad-right 5 ok}]\"",
      .output = "[ok   ]\n",
-     .body = pad_right},
+     .body = padded<PaddedSide::right>},
     {.signature = {"posix-quote", "a:scalar -> String"},
      .summary = "Quotes text so that `sh`, or the far end of `ssh`, reads it as one word.",
      .example = "echo !{posix-quote 'my notes; draft.txt'}",

@@ -5,6 +5,7 @@
 #include "value/compare.hpp"
 #include "value/list.hpp"
 #include "value/record.hpp"
+#include "value/text.hpp"
 #include "vm/call.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
@@ -106,10 +107,23 @@ Value all_match(vm::Call& call) {
 }
 
 Value has_element(vm::Call& call) {
+  const bool is_text = call[0].is(ValueKind::string);
   return Value::boolean(std::ranges::any_of(call[1].items(), [&](const Value& item) {
     call.host().poll();
-    return equal(item, call[0]);
+    return is_text && item.is(ValueKind::string) ? same_text(item, call[0]) : equal(item, call[0]);
   }));
+}
+
+/// A few items are added faster one by one.
+void append_items(Value& list, Value more) {
+  constexpr std::size_t few = 8;
+  if (more.items().size() > few) {
+    append_list(list, std::move(more));
+    return;
+  }
+  for (std::size_t position = 0; position < more.items().size(); ++position) {
+    push_back(list, take_item(more, position));
+  }
 }
 
 Value flat_map(vm::Call& call) {
@@ -117,7 +131,7 @@ Value flat_map(vm::Call& call) {
   for (std::size_t position = 0; position < call[1].items().size(); ++position) {
     Value more = call.apply(call[0], take_item(call[1], position));
     check_list_size("flat-map", joined.items().size() + more.items().size());
-    append_list(joined, std::move(more));
+    append_items(joined, std::move(more));
   }
   return joined;
 }
@@ -141,7 +155,7 @@ Value concatenate_lists(vm::Call& call) {
   check_list_size("concat", size);
   Value joined = Value::empty_list();
   for (std::size_t position = 0; position < call[0].items().size(); ++position) {
-    append_list(joined, take_item(call[0], position));
+    append_items(joined, take_item(call[0], position));
   }
   return joined;
 }

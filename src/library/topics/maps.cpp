@@ -5,8 +5,10 @@
 #include "value/text.hpp"
 #include "vm/call.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 namespace leat::library {
 namespace {
@@ -35,15 +37,6 @@ Value list_entries_of_map(vm::Call& call) {
   return entries;
 }
 
-Value from_entries(vm::Call& call) {
-  Value map = Value::empty_record();
-  for (const Value& entry : call[0].items()) {
-    call.host().poll();
-    set_field(map, scalar_string(entry.field("key")), entry.field("value"));
-  }
-  return map;
-}
-
 Value has_key(vm::Call& call) {
   return Value::boolean(call[1].find(call[0]) != nullptr);
 }
@@ -61,18 +54,52 @@ Value map_values(vm::Call& call) {
 }
 
 /// Calls `add` with each element's position and the place of its key, which at first holds `()`.
-template <typename Add>
-Value gather_by_key(vm::Call& call, Add add) {
-  Value map = Value::empty_record();
-  const std::span<const Value> items = call[1].items();
-  for (std::size_t position = 0; position < items.size(); ++position) {
-    add(position, field_slot(map, scalar_string(call.apply(call[0], items[position]))));
+///
+/// Keys are looked up a batch at a time, with nothing between them, so that the processor can wait
+/// for several parts of a large table at once.
+template <typename KeyOf, typename Add>
+Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
+  constexpr std::size_t batch_size = 64;
+  Keys keys;
+  std::vector<Value> values;
+  std::array<Value, batch_size> batch;
+  std::array<std::size_t, batch_size> places{};
+  for (std::size_t first = 0; first < items.size(); first += batch_size) {
+    const std::size_t count = std::min(batch_size, items.size() - first);
+    for (std::size_t at = 0; at < count; ++at) {
+      Value key = key_of(items[first + at]);
+      batch[at] = key.is(ValueKind::string) ? std::move(key) : scalar_string(std::move(key));
+    }
+    for (std::size_t at = 0; at < count; ++at) {
+      places[at] = keys.add(batch[at]);
+    }
+    values.resize(keys.size());
+    for (std::size_t at = 0; at < count; ++at) {
+      add(first + at, values[places[at]]);
+    }
   }
-  return map;
+  return keys.make_record(values);
+}
+
+template <typename Add>
+Value gather_by_block(vm::Call& call, Add add) {
+  const auto key_of = [&](const Value& item) { return call.apply(call[0], item); };
+  return gather_by_key(call[1].items(), key_of, add);
+}
+
+Value from_entries(vm::Call& call) {
+  const std::span<const Value> entries = call[0].items();
+  const auto key_of = [&](const Value& entry) {
+    call.host().poll();
+    return entry.field("key");
+  };
+  return gather_by_key(entries, key_of, [&](std::size_t position, Value& latest) {
+    latest = entries[position].field("value");
+  });
 }
 
 Value group_by(vm::Call& call) {
-  return gather_by_key(call, [&](std::size_t position, Value& group) {
+  return gather_by_block(call, [&](std::size_t position, Value& group) {
     if (group.is_unit()) {
       group = Value::empty_list();
     }
@@ -81,13 +108,13 @@ Value group_by(vm::Call& call) {
 }
 
 Value count_by(vm::Call& call) {
-  return gather_by_key(call, [](std::size_t /*position*/, Value& count) {
+  return gather_by_block(call, [](std::size_t /*position*/, Value& count) {
     count = Value::integer(count.is_unit() ? 1 : count.as_int() + 1);
   });
 }
 
 Value index_by(vm::Call& call) {
-  return gather_by_key(
+  return gather_by_block(
       call, [&](std::size_t position, Value& latest) { latest = take_item(call[1], position); });
 }
 

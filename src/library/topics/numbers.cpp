@@ -11,6 +11,8 @@
 
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <cstdlib>
 
 namespace leat::library {
 namespace {
@@ -27,6 +29,13 @@ Number read_or_fail(std::string_view builtin, std::string_view text,
   return *number;
 }
 
+Failure too_large_for_int(std::string_view builtin, const Value& number) {
+  return {failures::arithmetic,
+          fmt::format("{}: the result for {} does not fit an Int", builtin,
+                      excerpt(scalar_text(number))),
+          "an Int holds 64 bits; `float` gives a Float, and `fixed 0` whole digits as text"};
+}
+
 Value rounded_to_int(std::string_view builtin, const Value& number, double (*rounding)(double)) {
   if (number.is(ValueKind::integer)) {
     return Value::integer(number.as_int());
@@ -34,9 +43,7 @@ Value rounded_to_int(std::string_view builtin, const Value& number, double (*rou
   const double whole = rounding(number.as_float());
   const bool fits = whole >= -0x1p63 && whole < 0x1p63;
   if (!fits || number.is(ValueKind::wide_integer)) {
-    throw Failure(failures::arithmetic,
-                  fmt::format("{}: {} does not fit an Int", builtin, excerpt(scalar_text(number))),
-                  "an Int holds 64 bits; `fixed 0` gives any number's whole digits as text");
+    throw too_large_for_int(builtin, number);
   }
   return Value::integer(static_cast<std::int64_t>(whole));
 }
@@ -72,8 +79,10 @@ Value absolute_number(vm::Call& call) {
   if (number.is(ValueKind::floating)) {
     return finite_float(std::abs(number.as_float()));
   }
-  return number.as_float() < 0 ? negate(number)
-                               : calculate(Arithmetic::add, number, Value::integer(0));
+  if (number.is(ValueKind::integer) && number.as_int() != INT64_MIN) {
+    return Value::integer(std::abs(number.as_int()));
+  }
+  throw too_large_for_int("abs", number);
 }
 
 Value lesser(vm::Call& call) {

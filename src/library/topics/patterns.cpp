@@ -4,7 +4,7 @@
 #include "library/library.hpp"
 #include "library/numerals.hpp"
 #include "library/pattern.hpp"
-#include "library/sizes.hpp"
+#include "library/text_builder.hpp"
 #include "value/list.hpp"
 #include "vm/call.hpp"
 
@@ -12,7 +12,7 @@
 
 #include <array>
 #include <optional>
-#include <string>
+#include <utility>
 
 namespace leat::library {
 namespace {
@@ -92,22 +92,20 @@ std::size_t group_number(std::string_view builtin, const PatternSearch& search,
                 "before a digit");
 }
 
-void append_replacement(std::string& out, std::string_view builtin, std::string_view replacement,
+void append_replacement(TextBuilder& out, std::string_view builtin, std::string_view replacement,
                         const PatternSearch& search) {
   while (!replacement.empty()) {
     const char byte = replacement.front();
     replacement.remove_prefix(1);
     if (byte != '$' && byte != '\\') {
-      out += byte;
+      out.append({&byte, 1});
     } else if (const auto name = take_group_name(byte, replacement)) {
-      out += search.group(group_number(builtin, search, *name));
-      check_text_size(builtin, out.size());
+      out.append(search.group(group_number(builtin, search, *name)));
     } else {
       take_prefix(replacement, {&byte, 1});
-      out += byte;
+      out.append({&byte, 1});
     }
   }
-  check_text_size(builtin, out.size());
 }
 
 Value replace_matches(vm::Call& call, std::string_view builtin, bool only_first) {
@@ -116,15 +114,15 @@ Value replace_matches(vm::Call& call, std::string_view builtin, bool only_first)
   if (!search.next()) {
     return call.take(2);
   }
-  std::string replaced;
-  replaced.reserve(text.size());
+  TextBuilder replaced(builtin);
   std::size_t from = 0;
   do {
-    replaced += text.substr(from, search.begin() - from);
+    replaced.append(text.substr(from, search.begin() - from));
     append_replacement(replaced, builtin, call.text(1), search);
     from = search.end();
   } while (!only_first && search.next());
-  return Value::string(replaced += text.substr(from));
+  replaced.append(text.substr(from));
+  return std::move(replaced).finish();
 }
 
 Value replace_first_match(vm::Call& call) {

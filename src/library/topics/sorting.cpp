@@ -86,8 +86,16 @@ Value sort_versions(vm::Call& call) {
 }
 
 bool comes_before(const Value& left, const Value& right) {
-  const bool are_ints = left.is(ValueKind::integer) && right.is(ValueKind::integer);
-  return are_ints ? left.as_int() < right.as_int() : compare(left, right) < 0;
+  if (left.is(ValueKind::integer) && right.is(ValueKind::integer)) {
+    return left.as_int() < right.as_int();
+  }
+  if (left.tag() == Tag::floating && right.tag() == Tag::floating) {
+    return left.as_float() < right.as_float();
+  }
+  if (left.is(ValueKind::string) && right.is(ValueKind::string)) {
+    return left.as_text() < right.as_text();
+  }
+  return compare(left, right) < 0;
 }
 
 std::span<const Value> some_items(const Value& list, std::string_view builtin) {

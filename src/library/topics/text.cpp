@@ -4,6 +4,7 @@
 #include "library/characters.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
+#include "library/text_builder.hpp"
 #include "shell/words.hpp"
 #include "value/list.hpp"
 #include "value/text.hpp"
@@ -11,19 +12,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <optional>
 #include <string>
 
 namespace leat::library {
 namespace {
-
-/// Linear in the worst case, which `std::string_view::find` is not.
-std::size_t find_part(std::string_view text, std::string_view part) {
-  const void* found = ::memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
-}
 
 /// Calls `take` with what stands before each separator, and gives what is left after the last.
 template <typename Take>
@@ -95,15 +88,14 @@ Value split_on(vm::Call& call) {
 }
 
 Value intercalate(vm::Call& call) {
-  std::string joined;
+  TextBuilder joined("intercalate");
   std::string_view separator;
   for (const Value& item : call[1].items()) {
-    const ScalarText text(item);
-    check_text_size("intercalate", joined.size() + separator.size() + text.view().size());
-    joined.append(separator).append(text.view());
+    joined.append(separator);
+    joined.append(item.is(ValueKind::string) ? item.as_text() : ScalarText(item).view());
     separator = call.text(0);
   }
-  return Value::string(joined);
+  return std::move(joined).finish();
 }
 
 Value contains_part(vm::Call& call) {
@@ -124,13 +116,17 @@ Value replace_all(vm::Call& call) {
                   "write what to look for, and then its replacement: replace-all OLD NEW $text");
   }
   const std::string_view replacement = call.text(1);
-  std::string replaced;
+  TextBuilder replaced("replace-all");
   const auto add = [&](std::string_view piece) {
-    check_text_size("replace-all", replaced.size() + piece.size() + replacement.size());
-    replaced.append(piece).append(replacement);
+    replaced.append(piece);
+    replaced.append(replacement);
   };
   const std::string_view rest = cut_at_each(call.text(2), call.text(0), call.host(), add);
-  return rest.size() == call.text(2).size() ? call.take(2) : Value::string(replaced.append(rest));
+  if (rest.size() == call.text(2).size()) {
+    return call.take(2);
+  }
+  replaced.append(rest);
+  return std::move(replaced).finish();
 }
 
 Value slice_text(vm::Call& call) {
