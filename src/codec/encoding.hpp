@@ -14,9 +14,6 @@ namespace leat::codec {
 /// Bytes become their base64 text, and a variant a record whose one key is its tag.
 Value plain_form(const Value& bytes_or_variant);
 
-/// The length of the longest start of the text that is UTF-8.
-std::size_t valid_utf8_length(std::string_view text);
-
 /// Thrown by a format's writer, for its caller to turn into a failure. Each container that it
 /// passes adds its step, so that a walk which succeeds spends nothing on knowing where it is.
 struct Unencodable {

@@ -1,5 +1,6 @@
 #include "codec/json_writer.hpp"
 
+#include "base/utf8.hpp"
 #include "codec/encoding.hpp"
 #include "codec/numbers.hpp"
 #include "value/number.hpp"

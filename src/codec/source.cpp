@@ -1,6 +1,6 @@
 #include "codec/source.hpp"
 
-#include "codec/encoding.hpp"
+#include "base/utf8.hpp"
 #include "codec/limits.hpp"
 
 #include <boost/locale/encoding_utf.hpp>

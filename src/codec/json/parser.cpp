@@ -1,7 +1,7 @@
 #include "codec/json/parser.hpp"
 
 #include "base/text.hpp"
-#include "codec/encoding.hpp"
+#include "base/utf8.hpp"
 #include "codec/json/builder.hpp"
 #include "codec/limits.hpp"
 #include "codec/numbers.hpp"

@@ -1,5 +1,6 @@
 #include "codec/yaml/writer.hpp"
 
+#include "base/utf8.hpp"
 #include "codec/encoding.hpp"
 #include "codec/numbers.hpp"
 #include "codec/yaml/schema.hpp"
@@ -108,7 +109,7 @@ private:
   }
 
   void write_text(std::string_view text) {
-    if (valid_utf8_length(text) != text.size()) {
+    if (!is_utf8(text)) {
       throw not_utf8(text);
     }
     emit_scalar(text, nullptr, style_for_text(text));

@@ -37,7 +37,7 @@ void note_input_place(Failure& failure, const codec::Origin& origin, std::size_t
 template <Streamed Format, typename Take>
 void stream(const vm::Call& call, Take take) {
   DecoderInput input(call);
-  const auto take_at = [&](Value value, std::size_t line) {
+  const auto take_at = [&](Value&& value, std::size_t line) {
     try {
       take(std::move(value));
     } catch (Failure& failure) {
