@@ -112,7 +112,8 @@ class Survival(ClientTest):
         self.connect()
         self.succeeds("let kept = 5")
         params = {"name": "run", "arguments": {"source": LONG_RUN}}
-        self.assertIn("error", self.request(method="callTool", params=params, abortAfterFile="pids"))
+        aborted = self.request(method="callTool", params=params, abortAfterFile="pids")
+        self.assertIn("error", aborted)
         self.assert_long_run_ends()
         self.assertEqual(self.value_of("$kept"), 5)
 
@@ -255,8 +256,8 @@ class RawLines(ServerTest):
         result = self.leat("mcp", stdin="\r\n".join(lines))
         replies = [json.loads(line) for line in result.stdout.splitlines()]
         summary = [
-            (reply["id"], reply["error"]["code"] if "error" in reply else reply["result"]["isError"])
-            for reply in replies
+            (each["id"], each["error"]["code"] if "error" in each else each["result"]["isError"])
+            for each in replies
         ]
         errors = [(None, -32700), (None, -32700), (None, -32600), (1, -32601), (2, -32602)]
         self.assertEqual(summary, errors + [(3, True), (4, True), ("last", False)])

@@ -24,7 +24,8 @@ class Wire(LeatTest):
         uses = [f"let _ = use '{name}'" for name in names if name not in refused]
         self.assertGreater(len(uses), len(names) * 3 // 4)
         body = "\n".join(uses)
-        self.write("t.leat", f"via [] {{ if is-empty $ARGS {{ echo compiled }} else {{ {body} }} }}")
+        block = f"if is-empty $ARGS {{ echo compiled }} else {{ {body} }}"
+        self.write("t.leat", f"via [] {{ {block} }}")
         for optimise in ("1", "0"):
             self.environment["LEAT_OPTIMISE"] = optimise
             result = self.leat("t.leat")

@@ -23,7 +23,8 @@ class Workers(LeatTest):
           echo $word
         }; ()"""
         self.write("t.leat", script)
-        self.start("timeout", str(TIME_LIMIT_SECONDS), LEAT, "t.leat", stdout=terminal, stderr=terminal)
+        command = ["timeout", str(TIME_LIMIT_SECONDS), LEAT, "t.leat"]
+        self.start(*command, stdout=terminal, stderr=terminal)
         os.close(terminal)
         shown = b""
         # Reading fails once the last process has closed the terminal.
