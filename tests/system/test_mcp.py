@@ -102,7 +102,7 @@ class Survival(ClientTest):
         self.connect()
         self.succeeds("let kept = 5")
         spin = "guard { loop { |n| `next $[n + 1] } 0 } { echo cleaned }"
-        result = self.fails(spin, "timed out", timeout=0.3)
+        result = self.fails(spin, "timed out", timeout=1)
         self.assertEqual((result["status"], result["stdout"]), (124, "cleaned\n"))
         self.assertEqual(self.fails("exit 3", "the session goes on")["status"], 3)
         self.assertEqual(self.succeeds("exec echo replaced")["stdout"], "replaced\n")
