@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workload import find_program
 
-SECONDS_PER_SIDE = 1.5
+SECONDS_PER_SIDE = 1.0
 FEWEST_RUNS = 3
 MOST_RUNS = 300
 
@@ -68,6 +68,14 @@ def time_once(command: list[str]) -> float:
     return seconds
 
 
+def runs_for(name: str, trials: dict[str, Trial]) -> int:
+    seconds = trials[name].seconds
+    fastest_peer = min((trials[peer].seconds for peer in trials if peer != "leat"), default=0)
+    if name != "leat" and seconds > max(SECONDS_PER_SIDE, 2 * fastest_peer):
+        return 1
+    return min(MOST_RUNS, max(FEWEST_RUNS, round(SECONDS_PER_SIDE / seconds)))
+
+
 def measure(commands: dict[str, list[str]], is_ordered: bool, scratch: Path) -> list[Measurement]:
     """Gives medians. The sides take turns, so that a drifting machine slows them alike."""
     trials = {name: run_trial(name, line, is_ordered, scratch) for name, line in commands.items()}
@@ -78,9 +86,10 @@ def measure(commands: dict[str, list[str]], is_ordered: bool, scratch: Path) -> 
                 f"\n  {name}: {trial.start_of_output!r}"
             )
     times: dict[str, list[float]] = {name: [] for name in commands}
-    for turn in range(MOST_RUNS):
+    runs = {name: runs_for(name, trials) for name in commands}
+    for turn in range(max(runs.values())):
         for name, command in commands.items():
-            if turn < FEWEST_RUNS or turn * trials[name].seconds < SECONDS_PER_SIDE:
+            if turn < runs[name]:
                 times[name].append(time_once(command))
     return [
         Measurement(name, statistics.median(times[name]), trial.peak_bytes)
