@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -30,6 +31,21 @@ Character decode_character(std::string_view text) {
   const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                      std::ssize(text), &code);
   return size > 0 ? Character{.code = code, .size = static_cast<std::size_t>(size)} : Character{};
+}
+
+/// How many of the first bytes are ASCII, and so a character each. It may count too few.
+std::size_t ascii_start(std::string_view text) {
+  std::size_t size = 0;
+  for (std::uint64_t word = 0; size < text.size() && text.size() >= sizeof word;) {
+    // The last word overlaps the one before it.
+    const std::size_t from = std::min(size, text.size() - sizeof word);
+    std::memcpy(&word, text.data() + from, sizeof word);
+    if ((word & 0x8080808080808080U) != 0) {
+      break;
+    }
+    size = from + sizeof word;
+  }
+  return size;
 }
 
 /// The C1 controls, and the marks that reorder or break a line on the screen.
@@ -77,16 +93,16 @@ std::size_t character_size(std::string_view text) {
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
-  std::size_t end = 0;
-  for (; count > 0 && end < text.size(); --count) {
+  std::size_t end = ascii_start(text.substr(0, count));
+  for (count -= end; count > 0 && end < text.size(); --count) {
     end += decode_character(text.substr(end)).size;
   }
   return text.substr(0, end);
 }
 
 std::size_t character_count(std::string_view text) {
-  std::size_t count = 0;
-  for (; !text.empty(); ++count) {
+  std::size_t count = ascii_start(text);
+  for (text.remove_prefix(count); !text.empty(); ++count) {
     text.remove_prefix(decode_character(text).size);
   }
   return count;
@@ -94,6 +110,9 @@ std::size_t character_count(std::string_view text) {
 
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
+    return text.size();
+  }
   bool joined = false;
   while (!text.empty()) {
     const auto [code, size] = decode_character(text);

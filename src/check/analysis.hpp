@@ -36,4 +36,10 @@ private:
   mutable WeakSolver solver_;
 };
 
+/// What the earlier check behind an index made, or null without one.
+inline const Generation* generation_behind(const EditorIndex* index) {
+  const auto* analysis = dynamic_cast<const Analysis*>(index);
+  return analysis == nullptr ? nullptr : &analysis->generation();
+}
+
 } // namespace leat::check

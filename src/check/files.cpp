@@ -1,6 +1,7 @@
 #include "check/files.hpp"
 
 #include "base/text.hpp"
+#include "check/analysis.hpp"
 #include "check/declarations.hpp"
 #include "check/error_codes.hpp"
 #include "check/wording.hpp"
@@ -31,10 +32,14 @@ public:
     const Environment* environment = is_own ? request_.environment : nullptr;
     CheckedFile& file = generation_.files.emplace_back();
     file.file = std::move(source);
+    const CheckedFile* earlier = earlier_file(file.file.path);
     file.tree =
         syntax::parse(file.file.source, {.background_jobs = is_own && request_.background_jobs,
-                                         .earlier = earlier_tree(file.file.path)});
-    file.names = resolve_names(file.tree, builtins_, environment);
+                                         .earlier = earlier == nullptr ? nullptr : &earlier->tree});
+    if (earlier != nullptr && environment == nullptr) {
+      file.edit = LocalEdit::between(*earlier, file.tree);
+    }
+    file.names = resolve_names(file.tree, builtins_, environment, file.edit.get());
     std::ranges::copy(file.tree.diagnostics, std::back_inserter(diagnostics_));
     if (environment != nullptr) {
       file.declarations = environment->declarations;
@@ -57,11 +62,12 @@ public:
   }
 
 private:
-  const syntax::Tree* earlier_tree(std::string_view path) const {
-    const EditorIndex* earlier = request_.earlier;
-    for (FileId id(0); earlier != nullptr && id.index < earlier->file_count(); ++id.index) {
-      if (earlier->file(id).path == path) {
-        return &earlier->tree(id);
+  const CheckedFile* earlier_file(std::string_view path) const {
+    if (const Generation* earlier = generation_behind(request_.earlier)) {
+      for (const CheckedFile& file : earlier->files) {
+        if (file.file.path == path) {
+          return &file;
+        }
       }
     }
     return nullptr;

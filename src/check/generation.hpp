@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/body/query.hpp"
+#include "check/local_edit.hpp"
 #include "check/names.hpp"
 #include "check/recipe.hpp"
 #include "program/source_index.hpp"
@@ -71,6 +72,8 @@ struct CheckedFile {
   program::IndexedFile file;
   syntax::Tree tree;
   Names names;
+  /// How it differs from the earlier check's file. Only while this check runs.
+  std::unique_ptr<const LocalEdit> edit;
   Declarations declarations;
   /// For each of `Names::module_uses`; absent if it could not be loaded.
   std::vector<FileId> modules;

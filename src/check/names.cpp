@@ -3,6 +3,7 @@
 #include "base/native_stack.hpp"
 #include "base/text.hpp"
 #include "check/error_codes.hpp"
+#include "check/local_edit.hpp"
 #include "check/wording.hpp"
 #include "program/program.hpp"
 
@@ -52,13 +53,17 @@ struct OpenList {
 class Resolver {
 public:
   Resolver(const syntax::Tree& tree, const program::BuiltinCatalog& builtins,
-           const Environment* environment)
-      : tree_(tree), builtins_(builtins), environment_(environment), read_(tree.nodes.size()) {
+           const Environment* environment, const LocalEdit* edit)
+      : tree_(tree), builtins_(builtins), environment_(environment), edit_(edit),
+        read_(tree.nodes.size()) {
     names_.meanings.items.resize(tree.nodes.size());
   }
 
   Names resolve() {
     visit_statements(tree_.root);
+    if (edit_ != nullptr) {
+      edit_->carry_steps(names_);
+    }
     return std::move(names_);
   }
 
@@ -145,20 +150,28 @@ private:
   }
 
   void visit_statement(SyntaxId statement, std::uint32_t list, std::uint32_t position) {
+    const auto visit_value = [&](SyntaxId value) {
+      if (list == 0 && edit_ != nullptr && edit_->keeps(position)) {
+        edit_->carry_names(position, names_, lists_.front().statements[position]);
+      } else {
+        visit(value);
+      }
+    };
     if (tree_[statement].kind != Kind::let) {
-      visit(statement);
+      visit_value(statement);
     } else if (const SyntaxId name = block_name(tree_, statement)) {
       stacks_[tree_[name].text].upcoming.pop_back();
       bind_pattern(name, list, position);
-      visit(tree_.child(statement, 1));
+      visit_value(tree_.child(statement, 1));
     } else {
-      visit(tree_.child(statement, 1));
+      visit_value(tree_.child(statement, 1));
       bind_pattern(tree_.child(statement, 0), list, position);
     }
   }
 
   void bind_pattern(SyntaxId pattern, std::uint32_t list, std::uint32_t statement) {
-    std::vector<SyntaxId> names;
+    std::vector<SyntaxId>& names = pattern_names_;
+    names.clear();
     collect_names(tree_, pattern, names);
     for (const SyntaxId name : names) {
       std::vector<ScopedName>& bound = stacks_[tree_[name].text].bound;
@@ -364,6 +377,7 @@ private:
   const syntax::Tree& tree_;
   const program::BuiltinCatalog& builtins_;
   const Environment* environment_;
+  const LocalEdit* edit_;
   Names names_;
   std::unordered_map<std::string_view, NameStacks> stacks_;
   /// The stack of each binding in scope, oldest first.
@@ -372,13 +386,15 @@ private:
   /// Each `let` name in scope that hides an outer block's, with the one that it hides.
   std::vector<std::pair<SyntaxId, SyntaxId>> shadows_;
   std::vector<bool> read_;
+  /// Kept between patterns only for its storage.
+  std::vector<SyntaxId> pattern_names_;
 };
 
 } // namespace
 
 Names resolve_names(const syntax::Tree& tree, const program::BuiltinCatalog& builtins,
-                    const Environment* environment) {
-  return Resolver(tree, builtins, environment).resolve();
+                    const Environment* environment, const LocalEdit* edit) {
+  return Resolver(tree, builtins, environment, edit).resolve();
 }
 
 std::vector<std::string_view> builtin_names(const program::BuiltinCatalog& builtins) {

@@ -56,8 +56,11 @@ struct Names {
   std::vector<NameError> errors;
 };
 
+class LocalEdit;
+
+/// An `edit` changes nothing but the time that it takes.
 Names resolve_names(const syntax::Tree& tree, const program::BuiltinCatalog& builtins,
-                    const Environment* environment);
+                    const Environment* environment, const LocalEdit* edit = nullptr);
 
 std::vector<std::string_view> builtin_names(const program::BuiltinCatalog& builtins);
 

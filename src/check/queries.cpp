@@ -1,5 +1,6 @@
 #include "check/queries.hpp"
 
+#include "check/analysis.hpp"
 #include "check/error_codes.hpp"
 #include "check/files.hpp"
 #include "check/wording.hpp"
@@ -123,14 +124,20 @@ std::size_t kept_cells(const Verdict& verdict) {
 
 class QueryRunner {
 public:
-  QueryRunner(const program::BuiltinCatalog& builtins, RecipeCache& cache, Generation& generation)
-      : builtins_(builtins), cache_(cache), generation_(generation) {}
+  QueryRunner(const program::BuiltinCatalog& builtins, RecipeCache& cache, Generation& generation,
+              const Generation* earlier)
+      : builtins_(builtins), cache_(cache), generation_(generation), earlier_(earlier) {}
 
   void run_file(FileId id, std::uint32_t shuffle_seed) {
     const CheckedFile& file = generation_.file(id);
     declarations_ = digest_of(file.declarations);
     if (shuffle_seed != 0) {
       run_shuffled(file, shuffle_seed);
+    }
+    const LocalEdit* edit = file.edit.get();
+    if (edit != nullptr && edit->earlier().body_of == file.body_of &&
+        edit->earlier().declarations == file.declarations) {
+      run_after_edit(file, *edit);
     }
     for (BodyId body = file.first_body; body < file.end_body; ++body.index) {
       run(body);
@@ -163,6 +170,46 @@ private:
         return can_run;
       });
     }
+  }
+
+  /// A body that the edit kept has its earlier verdict, unless a scheme that it names has changed.
+  void run_after_edit(const CheckedFile& file, const LocalEdit& edit) {
+    std::vector<bool> is_edited(file.end_body.index);
+    for (std::uint32_t statement = 0; statement < file.body_of.size(); ++statement) {
+      if (!edit.keeps(statement)) {
+        is_edited[file.body_of[statement].index] = true;
+      }
+    }
+    std::vector<bool> is_steady(file.end_body.index);
+    const auto is_steady_import = [&](const Import& import) {
+      return import.provider == Provider::body && is_steady[import.index];
+    };
+    for (BodyId id = file.first_body; id < file.end_body; ++id.index) {
+      CheckedBody& body = generation_.bodies[id];
+      const CheckedBody& before = earlier_->bodies[id];
+      if (is_edited[id.index] || body.role != before.role || !before.verdict ||
+          !std::ranges::all_of(before.imports, is_steady_import)) {
+        run(id);
+      } else {
+        body.verdict = before.verdict;
+        body.imports = before.imports;
+        for (Import& import : body.imports) {
+          import.name = edit.moved(import.name);
+        }
+      }
+      is_steady[id.index] = same_schemes(before, body);
+    }
+  }
+
+  static bool same_schemes(const CheckedBody& one, const CheckedBody& other) {
+    if (one.verdict == other.verdict && one.misnamed == other.misnamed) {
+      return true;
+    }
+    const auto digest = [](const Export& exported) { return exported.signature.digest; };
+    return one.recipe() == nullptr || other.recipe() == nullptr
+               ? one.recipe() == other.recipe()
+               : std::ranges::equal(one.recipe()->exports, other.recipe()->exports, {}, digest,
+                                    digest);
   }
 
   Digest import_digest(const Import& import) const {
@@ -228,6 +275,7 @@ private:
   const program::BuiltinCatalog& builtins_;
   RecipeCache& cache_;
   Generation& generation_;
+  const Generation* earlier_;
   Digest declarations_;
   Linkage linkage_;
   Digester key_;
@@ -248,7 +296,9 @@ std::shared_ptr<const Verdict>& RecipeCache::slot(const Digest& key) {
 void RecipeCache::age() {
   if (++checks_ % checks_remembered == 0) {
     std::erase_if(entries_, [&](const auto& entry) {
-      return entry.second.last_used + checks_remembered < checks_;
+      // A verdict that is carried from check to check is in use without being looked up.
+      return entry.second.last_used + checks_remembered < checks_ &&
+             entry.second.verdict.use_count() <= 1;
     });
   }
 }
@@ -259,9 +309,10 @@ std::uint32_t run_queries(const Request& request, const program::BuiltinCatalog&
   if (request.environment != nullptr) {
     gather_inputs(*request.environment, generation);
   }
-  QueryRunner runner(builtins, cache, generation);
+  QueryRunner runner(builtins, cache, generation, generation_behind(request.earlier));
   for (const FileId file : generation.file_order) {
     runner.run_file(file, request.shuffle_seed);
+    generation.file(file).edit.reset();
     if (file.index != 0 || request.kind == UnitKind::module) {
       describe_module(generation, file);
     }

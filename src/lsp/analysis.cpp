@@ -13,13 +13,16 @@ Analysis::Analysis(check::Result result)
 Cursor Analysis::parent(Cursor cursor) const {
   const syntax::Tree& nodes = tree(cursor.file);
   std::vector<NodeId>& parents = parents_[cursor.file.index];
-  if (parents.empty()) {
-    parents.resize(nodes.nodes.size());
-    for (std::size_t index = 0; index < parents.size(); ++index) {
-      for (const NodeId child : nodes.children(NodeId(index))) {
-        parents[child.index] = NodeId(index);
+  parents.resize(nodes.nodes.size());
+  if (!parents[cursor.node.index] && cursor.node != nodes.root) {
+    const syntax::TopStatement& statement = *std::ranges::lower_bound(
+        nodes.top_statements, cursor.node, {}, &syntax::TopStatement::root);
+    for (NodeId node = statement.first; node <= statement.root; ++node.index) {
+      for (const NodeId child : nodes.children(node)) {
+        parents[child.index] = node;
       }
     }
+    parents[statement.root.index] = nodes.root;
   }
   return {cursor.file, parents[cursor.node.index]};
 }

@@ -66,7 +66,7 @@ public:
 
 private:
   check::Result result_;
-  /// For each file, each node's parent. Filled when first needed.
+  /// For each file, each node's parent. Filled a statement at a time, when first needed.
   mutable std::vector<std::vector<NodeId>> parents_;
 };
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -205,9 +206,9 @@ private:
     }
     if (const FileId module = module_behind(analysis_, owner)) {
       const std::vector<NodeId> names = top_level_names(analysis_.tree(module));
-      for (auto name = names.rbegin(); name != names.rend(); ++name) {
-        if (!analysis_.tree(module)[*name].text.starts_with('_')) {
-          add_binding({module, *name});
+      for (const NodeId name : std::views::reverse(names)) {
+        if (!analysis_.tree(module)[name].text.starts_with('_')) {
+          add_binding({module, name});
         }
       }
     } else if (const check::Effect* effect = effect_of(analysis_, owner)) {

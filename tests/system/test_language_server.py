@@ -11,6 +11,19 @@ LIBRARY = "let _scale = 2\n## Twice the number.\nlet double = { |n| $[n * _scale
 NET = "effect Net { read : Int -> Int, close : Unit -> Unit }\n"
 HANDLER = " with Net as net { read(n) => n, close() => () }\n"
 
+# For each statement of a script, the texts that it may be edited to.
+STATEMENTS = [
+    ["let m = use 'lib.leat'", "let m = [double: { |n| $n }]"],
+    ["type T = Int", "type T = String"],
+    ["let d = from-json < f", "let d = [n: 1]", "let d = [n: $1]"],
+    ["let a = { |x| $[x + 1] }", "let a = { |x| $[x + 2 + 3] }", "let a = { |x| upper $x }",
+     "let a = { |x| b $x }", "let a = { |x| $[x + unknown] }", "let a = { |x| $x[ }"],
+    ["let n: T = a $d[n]", "let n: T = $late", "let other = 1"],
+    ["let b = { |x| let f = { g }; let g = { a $x }; f }", "let b = { |x| m.double $x }"],
+    ["let late = { $n }", "let late = { 'text' }"],
+    ["echo !{b $n} !{upper !$late} | no-such-program"],
+]
+
 
 class Diagnostics(ServerTest):
     def test_follow_whole_and_ranged_changes(self):
@@ -36,6 +49,22 @@ class Diagnostics(ServerTest):
         start = {"line": 0, "character": 0}
         self.change({"range": {"start": start, "end": start}, "text": " "})
         self.assertEqual(self.ask("formatting")[0]["newText"], text.rstrip("\n") + "\n")
+
+    def test_after_any_edits_equal_those_of_a_fresh_document(self):
+        generator = random.Random(8)
+        self.write("lib.leat", LIBRARY)
+        lines = [generator.choice(choices) for choices in STATEMENTS]
+        self.open("\n".join(lines))
+        for _ in range(80):
+            at = generator.randrange(len(lines))
+            lines[at] = generator.choice(STATEMENTS[at])
+            self.document = {"uri": self.uri("main.leat")}
+            self.change({"text": "\n".join(lines)})
+            edited_answers = self.diagnostics(), self.ask("inlayHint", range=EVERYTHING)
+            self.open("\n".join(lines), "fresh.leat")
+            fresh_answers = self.diagnostics("fresh.leat"), self.ask("inlayHint", range=EVERYTHING)
+            self.assertEqual(str(edited_answers), str(fresh_answers).replace("fresh.", "main."))
+            self.notify("textDocument/didClose", textDocument=self.document)
 
     def test_cross_imports_and_follow_the_disk_and_unsaved_text(self):
         self.write("my lib.leat", "let n = $[1 + 'a']\n")
@@ -76,7 +105,8 @@ class Hover(ServerTest):
         self.assertEqual(self.hover("let m = use 'lib.leat'\necho !{m.dou‸ble 2}"), expected)
         self.assertIn("port : Int", self.hover("let r = [port: 1]\necho $r[po‸rt]"))
         self.assertIn("capitals", self.hover("echo !{up‸per a}"))
-        self.assertIn("read : Int -> Int", self.hover(NET + "let n = handle net.re‸ad(1)" + HANDLER))
+        handled = NET + "let n = handle net.re‸ad(1)" + HANDLER
+        self.assertIn("read : Int -> Int", self.hover(handled))
 
     def test_shows_what_a_door_admits(self):
         text = self.hover("let d = from-‸json < f\necho $[$d[size] + 1]")
