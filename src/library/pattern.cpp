@@ -193,7 +193,7 @@ PatternSearch::PatternSearch(std::string_view builtin, std::string_view pattern,
 // searched a stretch of starting places at a time, and the clock is read between stretches.
 bool PatternSearch::next() {
   constexpr std::size_t bytes_between_checks = std::size_t{1} << 30U;
-  constexpr std::chrono::seconds least_time_allowed{5};
+  constexpr std::chrono::seconds least_time_allowed{2};
   constexpr std::chrono::nanoseconds time_for_each_byte{200};
   std::optional<std::chrono::steady_clock::time_point> deadline;
   while (true) {

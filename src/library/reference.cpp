@@ -26,6 +26,9 @@ Every builtin, with its type and an example. `help NAME` in a script or at the p
 
 Data comes last, so that every function pipes: `take 2 $xs` is `$xs | take 2`.
 
+One call builds a list of at most 134,217,728 elements, or a text of at most 1 GiB. A pattern that
+backtracks without end, or searches for seconds without a match, fails rather than hangs.
+
 | In a type | Means |
 |---|---|
 | `A -> B -> C` | Takes an `A` and a `B`, and gives a `C`. |
