@@ -22,7 +22,8 @@ namespace {
 constexpr std::size_t kibibyte = 1024;
 /// Every thread is trusted to have this much. Asking for its real bounds would slow start-up.
 constexpr std::size_t assumed_stack_bytes = 64 * kibibyte;
-constexpr std::size_t reserved_stack_bytes = 512 * kibibyte;
+/// Enough for a library that recurses by itself through a document nested to the limit.
+constexpr std::size_t reserved_stack_bytes = 2048 * kibibyte;
 constexpr std::size_t segment_bytes = 8 * kibibyte * kibibyte;
 constexpr std::size_t guard_bytes = 64 * kibibyte;
 

@@ -176,6 +176,9 @@ bool equal(const Value& left, const Value& right) {
 }
 
 std::weak_ordering compare(const Value& left, const Value& right) {
+  if (left.tag() == Tag::integer && right.tag() == Tag::integer) {
+    return left.as_int() <=> right.as_int();
+  }
   const bool left_is_text = left.is(ValueKind::string);
   const bool right_is_text = right.is(ValueKind::string);
   if (left_is_text != right_is_text) {

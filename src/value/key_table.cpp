@@ -24,6 +24,15 @@ constexpr std::size_t most_keys_to_extend = 64;
 constexpr std::size_t most_interned_keys = std::size_t{1} << 16U;
 constexpr std::size_t longest_interned_key = 128;
 
+/// Stands for a removed key: an empty text that equals no other.
+Value hole() {
+  return Value::from_words(static_cast<std::uint64_t>(Tag::short_string), 1);
+}
+
+bool is_hole(const Value& key) {
+  return key.identity() == hole().identity();
+}
+
 // The index is open-addressed. An entry holds the top half of its key's hash, which also picks its
 // first slot, above the key's position plus one. An empty slot is 0.
 
@@ -48,15 +57,20 @@ void index_key(KeysObject* table, std::size_t position) {
   insert_entry(table, (hash_key(table->keys()[position]) >> 32U << 32U) | (position + 1));
 }
 
-void build_index(KeysObject* table) {
-  if (table->capacity <= most_keys_without_index) {
-    return;
-  }
-  const std::size_t slots = index_slots(table);
-  table->index = static_cast<std::uint64_t*>(heap::allocate(slots * sizeof(std::uint64_t)));
-  std::fill_n(table->index, slots, 0);
+void fill_index(KeysObject* table) {
+  std::fill_n(table->index, index_slots(table), 0);
   for (std::size_t position = 0; position < table->size; ++position) {
-    index_key(table, position);
+    if (!is_hole(table->keys()[position])) {
+      index_key(table, position);
+    }
+  }
+}
+
+void build_index(KeysObject* table) {
+  if (table->capacity > most_keys_without_index) {
+    table->index =
+        static_cast<std::uint64_t*>(heap::allocate(index_slots(table) * sizeof(std::uint64_t)));
+    fill_index(table);
   }
 }
 
@@ -211,12 +225,24 @@ void remove_key(KeysObject*& table, std::size_t position) {
   if (!table->is_unique()) {
     std::exchange(table, copy_key_table(table, table->size))->release();
   }
-  free_key_index(table);
-  const std::span<Value> keys = held_values(table);
-  std::ranges::move(keys.subspan(position + 1), keys.data() + position);
-  keys.back() = Value();
-  --table->size;
-  build_index(table);
+  table->keys()[position] = hole();
+  ++table->holes;
+}
+
+void close_key_holes(KeysObject* table, Value* values) {
+  Value* keys = table->keys();
+  std::uint32_t kept = 0;
+  for (std::size_t position = 0; position < table->size; ++position) {
+    if (!is_hole(keys[position])) {
+      std::swap(keys[kept], keys[position]);
+      std::swap(values[kept++], values[position]);
+    }
+  }
+  table->size = kept;
+  table->holes = 0;
+  if (table->index != nullptr) {
+    fill_index(table);
+  }
 }
 
 KeysObject* intern_key_table(KeysObject* table) {

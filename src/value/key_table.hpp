@@ -33,6 +33,9 @@ KeysObject* empty_key_table();
 void add_new_key(KeysObject*& table, const Value& key);
 void remove_key(KeysObject*& table, std::size_t position);
 
+/// Moves the keys that remain together, and their values with them.
+void close_key_holes(KeysObject* table, Value* values);
+
 /// A reference to a table of the same keys, which any thread may use.
 KeysObject* intern_key_table(KeysObject* table);
 

@@ -7,7 +7,8 @@
 #include "value/layout.hpp"
 #include "value/value.hpp"
 
-#include <memory>
+#include <cstddef>
+#include <span>
 #include <vector>
 
 namespace leat {
@@ -17,15 +18,22 @@ namespace {
 /// Objects nested deeper than this wait until the native stack has unwound.
 constexpr unsigned deepest_freeing = 32;
 
+/// The items of a long list may lie anywhere, so each is fetched this many turns before its own.
+constexpr std::size_t prefetch_distance = 12;
+
 constinit thread_local unsigned freeing_depth = 0;
 constinit thread_local std::vector<Object*>* waiting_to_be_freed = nullptr;
 constinit thread_local std::vector<Object*>* waiting_to_be_shared = nullptr;
 
 template <typename Header>
 void free_with_values(Header* object, std::size_t capacity) noexcept {
-  for (const Value& value : held_values(object)) {
-    if (value.is_counted()) {
-      value.object()->release();
+  const std::span<const Value> values = held_values(object);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    if (values[at].is_counted()) {
+      if (at + prefetch_distance < values.size()) {
+        __builtin_prefetch(values[at + prefetch_distance].object());
+      }
+      values[at].object()->release();
     }
   }
   heap::free(object, block_size<Header>(capacity));
@@ -78,6 +86,9 @@ void mark_shared(Object* object) {
 }
 
 void share_what_is_held(Object* object) {
+  if (object->layout == Layout::record) {
+    static_cast<RecordObject*>(object)->close_holes();
+  }
   for (const Value& value : held_values(object)) {
     if (value.is_counted()) {
       mark_shared(value.object());

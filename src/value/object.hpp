@@ -97,6 +97,8 @@ struct alignas(std::uint64_t) ListObject : Object {
 struct KeysObject : Object {
   std::uint32_t size = 0;
   std::uint32_t capacity = 0;
+  /// How many of the `size` places hold a key that was removed. Such a table has one record.
+  std::uint32_t holes = 0;
   /// A hash table over the keys, kept only when they are many.
   std::uint64_t* index = nullptr;
   /// Of an immortal table: these keys and the first one added, so that like records go on sharing.
@@ -107,7 +109,9 @@ struct KeysObject : Object {
   Value* keys() { return trailing<Value>(this); }
 };
 
+/// Removing a field from a large record leaves a hole, until someone walks or shares the record.
 struct RecordObject : Object {
+  bool has_holes = false;
   std::uint32_t size = 0;
   std::uint32_t capacity = 0;
   KeysObject* keys = nullptr;
@@ -115,6 +119,8 @@ struct RecordObject : Object {
   RecordObject() : Object(Layout::record) {}
 
   Value* values() { return trailing<Value>(this); }
+
+  void close_holes();
 };
 
 /// A fixed number of values: a variant, a closure's captures, or a partial application.

@@ -16,6 +16,7 @@ namespace leat {
 
 namespace {
 
+constexpr std::size_t most_fields_kept_packed = 32;
 constexpr std::size_t most_keys_listed = 8;
 constexpr std::size_t most_keys_compared = 10'000;
 
@@ -31,18 +32,27 @@ RecordObject* new_record(KeysObject* table, std::size_t capacity) {
 /// Makes the record unique, with room for `spare` more values.
 RecordObject* own_record(Value& value, std::size_t spare) {
   auto* record = value.object<RecordObject>();
-  const std::size_t needed = record->size + spare;
   if (!record->is_unique()) {
-    RecordObject* copy = new_record(record->keys, needed);
+    RecordObject* copy = new_record(record->keys, record->size + spare);
     std::uninitialized_copy_n(record->values(), record->size, copy->values());
     value = Value(Tag::record, copy);
     return copy;
   }
-  if (needed > record->capacity) {
+  if (const std::size_t needed = record->size + spare; needed > record->capacity) {
     record = grow_object(record, grown_capacity(needed));
     repoint(value, Tag::record, record);
   }
   return record;
+}
+
+/// A key's position, which stays the same when the record is made unique.
+std::size_t position_to_change(const Value& value, const Value& key) {
+  assert(value.is(ValueKind::record));
+  auto* record = value.object<RecordObject>();
+  if (record->has_holes && !record->is_unique()) {
+    record->close_holes();
+  }
+  return key_position(record->keys, key);
 }
 
 std::optional<std::size_t> if_present(std::size_t position) {
@@ -75,7 +85,9 @@ Keys::Keys(std::initializer_list<std::string_view> texts) : Keys() {
 }
 
 Keys Keys::of(const Value& record) {
-  KeysObject* keys = record.object<RecordObject>()->keys;
+  auto* object = record.object<RecordObject>();
+  object->close_holes();
+  KeysObject* keys = object->keys;
   keys->retain();
   return Keys(keys);
 }
@@ -121,13 +133,13 @@ Value Value::empty_record() {
 }
 
 const Value* Value::find(std::string_view key) const {
-  const std::size_t position = key_position(object<RecordObject>()->keys, key);
-  return position == no_position ? nullptr : &values()[position];
+  const std::size_t position = key_position(packed_record()->keys, key);
+  return position == no_position ? nullptr : object<RecordObject>()->values() + position;
 }
 
 const Value* Value::find(const Value& key) const {
-  const std::size_t position = key_position(object<RecordObject>()->keys, key);
-  return position == no_position ? nullptr : &values()[position];
+  const std::size_t position = key_position(packed_record()->keys, key);
+  return position == no_position ? nullptr : object<RecordObject>()->values() + position;
 }
 
 const Value& Value::field(std::string_view key) const {
@@ -147,8 +159,7 @@ Value make_record(std::initializer_list<std::pair<std::string_view, Value>> fiel
 }
 
 Value& field_slot(Value& record, const Value& key) {
-  assert(record.is(ValueKind::record));
-  const std::size_t position = key_position(record.object<RecordObject>()->keys, key);
+  const std::size_t position = position_to_change(record, key);
   if (position != no_position) {
     return own_record(record, 0)->values()[position];
   }
@@ -157,21 +168,37 @@ Value& field_slot(Value& record, const Value& key) {
   return *new (object->values() + object->size++) Value();
 }
 
+bool has_field(const Value& record, const Value& key) {
+  return key_position(record.object<RecordObject>()->keys, key) != no_position;
+}
+
 void remove_field(Value& record, const Value& key) {
-  const std::size_t position = key_position(record.object<RecordObject>()->keys, key);
+  const std::size_t position = position_to_change(record, key);
   if (position == no_position) {
     return;
   }
   RecordObject* object = own_record(record, 0);
   remove_key(object->keys, position);
-  const std::span<Value> values = held_values(object);
-  std::ranges::move(values.subspan(position + 1), values.data() + position);
-  values.back() = Value();
-  --object->size;
+  object->values()[position] = Value();
+  object->has_holes = true;
+  // Closing holes costs as much as the table is large, so it waits until they have paid for that.
+  if (object->keys->capacity <= most_fields_kept_packed ||
+      object->keys->holes > object->keys->capacity / 2) {
+    object->close_holes();
+  }
+}
+
+void RecordObject::close_holes() {
+  if (has_holes) {
+    close_key_holes(keys, values());
+    size = keys->size;
+    has_holes = false;
+  }
 }
 
 std::span<Value> own_values(Value& record) {
   assert(record.is(ValueKind::record));
+  record.object<RecordObject>()->close_holes();
   return held_values(own_record(record, 0));
 }
 

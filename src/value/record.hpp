@@ -72,7 +72,16 @@ inline void set_field(Value& record, std::string_view key, Value value) {
   set_field(record, Value::string(key), std::move(value));
 }
 
-/// Does nothing if the key is not there.
+/// These two leave the holes of removed fields alone, so they are O(1) between removals too.
+bool has_field(const Value& record, const Value& key);
+
+inline std::size_t field_count(const Value& record) {
+  assert(record.is(ValueKind::record));
+  const KeysObject* keys = record.object<RecordObject>()->keys;
+  return keys->size - keys->holes;
+}
+
+/// Amortised O(1) if no other copy of the record exists. Does nothing if the key is not there.
 void remove_field(Value& record, const Value& key);
 
 /// The values, to be changed or moved from. They are copied first if another record can see them.

@@ -10,6 +10,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -81,14 +82,15 @@ public:
   constexpr Value() = default;
 
   [[gnu::always_inline]] Value(const Value& other) noexcept
-      : head_(other.head_), word_(other.word_) {
+      : head_(other.head_), word_(apart(other.word_)) {
     if (is_counted()) {
       object()->retain();
     }
   }
 
   /// Leaves `()` behind.
-  [[gnu::always_inline]] Value(Value&& other) noexcept : head_(other.head_), word_(other.word_) {
+  [[gnu::always_inline]] Value(Value&& other) noexcept
+      : head_(other.head_), word_(apart(other.word_)) {
     other.head_ = 0;
   }
 
@@ -98,7 +100,7 @@ public:
 
   [[gnu::always_inline]] Value& operator=(Value&& other) noexcept {
     const std::uint64_t head = other.head_;
-    const std::uint64_t word = other.word_;
+    const std::uint64_t word = apart(other.word_);
     other.head_ = 0;
     const std::uint64_t old_head = head_;
     head_ = head;
@@ -122,7 +124,21 @@ public:
     return plain(Tag::floating, std::bit_cast<std::uint64_t>(number));
   }
 
-  static Value string(std::string_view text);
+  static Value string(std::string_view text) {
+    const std::size_t size = text.size();
+    if (size > longest_short_string) {
+      return long_string(text);
+    }
+    // The words are put together in registers: stores of single bytes would stall their next load.
+    const std::uint64_t tag = static_cast<std::uint64_t>(Tag::short_string) + size;
+    if (size < 8) {
+      return from_words(tag | (load_few_bytes(text.data(), size) << 8U), 0);
+    }
+    return from_words(tag | (load_bytes<std::uint64_t>(text.data()) << 8U),
+                      load_bytes<std::uint64_t>(text.data() + size - 8) >>
+                          (8 * (longest_short_string - size)));
+  }
+
   static Value bytes(std::string_view content);
 
   static Value empty_list() { return plain(Tag::empty_list, 0); }
@@ -182,15 +198,13 @@ public:
 
   /// A record's keys, which are Strings, in order.
   std::span<const Value> keys() const {
-    assert(is(ValueKind::record));
-    auto* record = object<RecordObject>();
+    RecordObject* record = packed_record();
     return {record->keys->keys(), record->size};
   }
 
   /// A record's values, in the order of its keys.
   std::span<const Value> values() const {
-    assert(is(ValueKind::record));
-    auto* record = object<RecordObject>();
+    RecordObject* record = packed_record();
     return {record->values(), record->size};
   }
 
@@ -272,6 +286,44 @@ public:
 private:
   [[gnu::always_inline]] static Value plain(Tag tag, std::uint64_t word) {
     return from_words(static_cast<std::uint64_t>(tag), word);
+  }
+
+  static Value long_string(std::string_view text);
+
+  template <typename Word>
+  static std::uint64_t load_bytes(const char* bytes) {
+    Word word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+
+  /// Up to 7 bytes as a word, in two loads that may overlap.
+  static std::uint64_t load_few_bytes(const char* bytes, std::size_t size) {
+    if (size >= 4) {
+      return load_bytes<std::uint32_t>(bytes) |
+             (load_bytes<std::uint32_t>(bytes + size - 4) << (8 * (size - 4)));
+    }
+    if (size >= 2) {
+      return load_bytes<std::uint16_t>(bytes) |
+             (load_bytes<std::uint16_t>(bytes + size - 2) << (8 * (size - 2)));
+    }
+    return size == 0 ? 0 : load_bytes<std::uint8_t>(bytes);
+  }
+
+  /// Keeps the compiler from copying both words as one vector. They were usually stored one at a
+  /// time a moment ago, and a load that spans two stores stalls.
+  [[gnu::always_inline]] static std::uint64_t apart(std::uint64_t word) {
+    asm("" : "+r"(word));
+    return word;
+  }
+
+  RecordObject* packed_record() const {
+    assert(is(ValueKind::record));
+    auto* record = object<RecordObject>();
+    if (record->has_holes) [[unlikely]] {
+      record->close_holes();
+    }
+    return record;
   }
 
   [[gnu::always_inline]] static void release(std::uint64_t head) noexcept {

@@ -47,6 +47,7 @@ struct Instruction {
   Opcode op = Opcode::halt;
   bool takes_b : 1 = false;
   bool takes_c : 1 = false;
+  bool takes_part : 1 = false;
   /// Threads race to write a field's hint, so it is only ever trusted after a check.
   mutable std::uint16_t hint = 0;
   Register a;

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds patience_between_polls{10};
 
 /// A label is the effect's name, and then a mark and a digest.
 std::string_view effect_name(std::string_view label) {
-  return label.substr(0, label.find_first_of("#@:/ "));
+  return label.substr(0, label.find('#'));
 }
 
 } // namespace

@@ -36,6 +36,13 @@ public:
   Value parameter();
   void set_parameter(Value value);
 
+  /// Lets the next parameter be built in place from this one. Another thread might see the gap.
+  void release_parameter() {
+    if (!is_shared()) {
+      parameter_ = Value();
+    }
+  }
+
   /// Lets go of all that it holds, which may include the capability itself.
   void expire();
 

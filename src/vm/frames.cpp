@@ -117,7 +117,7 @@ std::optional<Guard> unwind_to_guard(State& state, std::size_t first_guard, Fail
       drop_guard(state);
       continue;
     }
-    const Guard guard = state.guards.back();
+    Guard guard = state.guards.back();
     drop_guard(state);
     pop_frames(state, guard.position.base, failure);
     release_registers(register_at(guard.position.base, guard.position.instruction->a),

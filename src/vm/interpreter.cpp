@@ -33,8 +33,13 @@ enum class Right : std::uint8_t { c, k };
 
 enum class IfAbsent : std::uint8_t { fail, jump };
 
-[[gnu::noinline]] void release_slowly(Value& value) noexcept {
+[[gnu::noinline, gnu::cold]] void release_slowly(Value& value) noexcept {
   value.object()->release();
+}
+
+[[gnu::noinline]] void calculate_into(Value& result, Arithmetic operation, const Value& left,
+                                      const Value& right) {
+  result = calculate(operation, left, right);
 }
 
 /// The machine between two instructions. Its address is never given out, so that it can live in the
@@ -83,7 +88,9 @@ public:
       is_unusual = __builtin_sub_overflow(left, other, &result);
     } else if constexpr (operation == Arithmetic::multiply) {
       is_unusual = __builtin_mul_overflow(left, other, &result);
-    } else if (source == Right::k || other > 0) {
+    } else if (left >= 0 && (source == Right::k || other > 0)) [[likely]] {
+      result = operation == Arithmetic::modulo ? left % other : left / other;
+    } else if (other > 0) {
       result = operation == Arithmetic::modulo ? floor_remainder(left, other)
                                                : floor_quotient(left, other);
     } else {
@@ -252,12 +259,9 @@ public:
   }
 
   LEAT_STEP void finish() {
-    Value& result = b();
-    const std::uint64_t head = result.head();
-    const std::uint64_t word = result.word();
-    result.forget();
+    Value result = std::move(b());
     release_from(base_, &c());
-    leave_frame(Value::from_words(head, word));
+    leave_frame(std::move(result));
   }
 
   LEAT_STEP void leave_segment() {
@@ -344,7 +348,7 @@ public:
       Value& slot = field_slot(a(), right<source>());
       slot = std::move(b());
       if constexpr (source == Right::k) {
-        set_hint(static_cast<std::size_t>(&slot - a().values().data()));
+        set_hint(static_cast<std::size_t>(&slot - a().object<RecordObject>()->values()));
       }
     }
     ++at_;
@@ -360,17 +364,6 @@ public:
     save();
     const std::span<Value> operands = run();
     update_place(a(), operands.first(operands.size() - 1), std::move(operands.back()));
-    ++at_;
-  }
-
-  template <Right source>
-  LEAT_STEP void release_field() {
-    auto* record = a().object<RecordObject>();
-    if (record->is_unique()) {
-      if (const std::size_t position = find_key<source>(record); position != no_position) {
-        record->values()[position] = Value();
-      }
-    }
     ++at_;
   }
 
@@ -473,6 +466,11 @@ public:
     ++at_;
   }
 
+  LEAT_STEP void release_parameter() {
+    Capability::of(b()).release_parameter();
+    ++at_;
+  }
+
   LEAT_STEP void abort() {
     save();
     Capability::of(b()).check_alive();
@@ -551,7 +549,8 @@ private:
   template <Right source>
   LEAT_STEP void calculate_slowly(Arithmetic operation) {
     save();
-    give(calculate(operation, b(), right<source>()));
+    calculate_into(a(), operation, b(), right<source>());
+    ++at_;
   }
 
   LEAT_STEP void release_b_if_taken() {
@@ -560,9 +559,11 @@ private:
     }
   }
 
-  LEAT_STEP void give_part(Value part_of_b) {
+  LEAT_STEP void give_part(const Value& part_of_b) {
+    const bool is_moved = part_of_b.is_counted() && at_->takes_part && b().object()->is_unique();
+    Value part = is_moved ? std::move(const_cast<Value&>(part_of_b)) : Value(part_of_b);
     release_b_if_taken();
-    give(std::move(part_of_b));
+    give(std::move(part));
   }
 
   LEAT_STEP std::size_t hint() const { return __atomic_load_n(&at_->hint, __ATOMIC_RELAXED); }
@@ -606,7 +607,7 @@ private:
 
   LEAT_STEP static void release_from(Value* first, const Value* end) {
     for (Value* each = first; each < end; ++each) {
-      if (each->is_counted()) {
+      if (each->is_counted()) [[unlikely]] {
         each->object()->release();
         each->forget();
       }

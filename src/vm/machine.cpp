@@ -29,7 +29,7 @@ public:
   Activation(const Activation&) = delete;
   Activation& operator=(const Activation&) = delete;
 
-  Value run(const Value& function, std::span<Value> arguments) {
+  [[gnu::always_inline]] Value run(const Value& function, std::span<Value> arguments) {
     Position next = enter(function, arguments);
     while (!has_returned_) {
       try {
@@ -52,7 +52,7 @@ private:
     return *next;
   }
 
-  Position enter(const Value& function, std::span<Value> arguments) {
+  [[gnu::always_inline]] Position enter(const Value& function, std::span<Value> arguments) {
     Value* base = top_ + window_header;
     base[-2] = function;
     base[-1] = make_link({.instruction = &stubs::halt});
@@ -67,7 +67,7 @@ private:
   }
 
   /// An abort that a worker met may be awaited only after its `handle` has ended.
-  Position land(const Abort& abort) {
+  [[gnu::noinline]] Position land(const Abort& abort) {
     try {
       Capability::of(abort.capability).check_alive();
     } catch (Failure& failure) {
@@ -96,7 +96,8 @@ Value Machine::call(const Value& function, std::span<Value> arguments) {
     check_before_call(state);
   }
   try {
-    return with_stack_room([&] { return Activation(state).run(function, arguments); });
+    return with_stack_room(
+        [&] [[gnu::always_inline]] () { return Activation(state).run(function, arguments); });
   } catch (const StackExhausted&) {
     fail_for_lack_of_stack();
   }

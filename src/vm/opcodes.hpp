@@ -125,12 +125,9 @@
   OP(merge, merge())                                                                               \
   /* Changes a at the path that b..c holds, to the value that ends the run. */                     \
   OP(update, update())                                                                             \
-  /* If record a is unique, it lets go of the value for the key c or k, which is dead. */          \
-  OP(release_field, release_field<Right::c>())                                                     \
-  OP(release_field_literal, release_field<Right::k>())                                             \
                                                                                                    \
   /* a = a part of b, which may be taken: its key c or k; its element c; its payload. The hint is  \
-     where the key was last found. */                                                              \
+     where the key was last found. With `takes_part`, a b that is unique gives the part up. */     \
   OP(field, field<Right::c, IfAbsent::fail>())                                                     \
   OP(field_literal, field<Right::k, IfAbsent::fail>())                                             \
   OP(element, element<IfAbsent::fail>())                                                           \
@@ -157,6 +154,8 @@
   OP(parameter, parameter())                                                                       \
   OP(set_parameter, set_parameter())                                                               \
   OP(abort, abort())                                                                               \
+  /* Capability b, if no other thread has it, lets go of a parameter that is being replaced. */    \
+  OP(release_parameter, release_parameter())                                                       \
                                                                                                    \
   /* The compiler emits neither of these. A call returns to one if it had to move to a new         \
      segment of the stack, or if it has arguments left to give to its result. */                   \

@@ -26,29 +26,28 @@ std::string count_elements(std::size_t count) {
 } // namespace
 
 Value join_scalars(std::span<Value> scalars) {
-  std::size_t next = 0;
-  Value text;
+  Value text = Value::string("");
   if (!scalars.empty() && scalars[0].is(ValueKind::string) &&
       scalars[0].as_text().size() > longest_staged_text / 2) {
-    text = std::move(scalars[next++]);
-    append_text(text, "");
-  } else {
-    std::array<char, longest_staged_text> staged;
-    std::size_t size = 0;
-    for (; next < scalars.size(); ++next) {
-      const ScalarText piece(scalars[next]);
-      if (piece.view().size() > staged.size() - size) {
-        break;
-      }
-      size += piece.view().copy(staged.data() + size, piece.view().size());
-      scalars[next] = Value();
-    }
-    text = Value::string({staged.data(), size});
+    text = std::move(scalars[0]);
+    scalars = scalars.subspan(1);
   }
-  for (Value& scalar : scalars.subspan(next)) {
-    append_text(text, ScalarText(scalar).view());
+  std::array<char, longest_staged_text> staged;
+  std::size_t size = 0;
+  for (Value& scalar : scalars) {
+    const ScalarText piece(scalar);
+    if (piece.view().size() <= staged.size() - size) {
+      size += piece.view().copy(staged.data() + size, piece.view().size());
+    } else {
+      append_text(text, {staged.data(), std::exchange(size, 0)});
+      append_text(text, piece.view());
+    }
     scalar = Value();
   }
+  if (!text.is_counted() && text.as_text().empty()) {
+    return Value::string({staged.data(), size});
+  }
+  append_text(text, {staged.data(), size});
   return text;
 }
 
@@ -62,14 +61,14 @@ void turn_into_words(Value& list) {
 }
 
 void merge_fields(Value& record, Value more, bool nulls_replace) {
-  if (record.keys().empty()) {
+  if (field_count(record) == 0) {
     record = std::move(more);
     return;
   }
   for (std::size_t at = 0; at < more.keys().size(); ++at) {
     const Value& key = more.keys()[at];
     const Value& value = more.values()[at];
-    if (nulls_replace || !value.is_unit() || record.find(key) == nullptr) {
+    if (nulls_replace || !value.is_unit() || !has_field(record, key)) {
       set_field(record, key, value);
     }
   }
@@ -86,15 +85,13 @@ void update_place(Value& root, std::span<const Value> path, Value replacement) {
       place = &own_items(*place)[position];
       continue;
     }
-    const Value* found = place->find(step);
-    if (found == nullptr) {
+    if (!has_field(*place, step)) {
       Failure failure = missing_key(*place, step.as_text());
       failure.diagnostic.hint =
           "`updated` replaces only what exists; `[...$map, $key: $value]` adds a key";
       throw std::move(failure);
     }
-    const auto position = static_cast<std::size_t>(found - place->values().data());
-    place = &own_values(*place)[position];
+    place = &field_slot(*place, step);
   }
   *place = std::move(replacement);
 }

@@ -23,7 +23,7 @@ std::size_t stored_size(const Value& sized) {
   if (sized.is(ValueKind::list)) {
     return sized.items().size();
   }
-  return sized.is(ValueKind::record) ? sized.keys().size() : sized.as_text().size();
+  return sized.is(ValueKind::record) ? field_count(sized) : sized.as_text().size();
 }
 
 Value length_of(vm::Call& call) {

@@ -38,7 +38,7 @@ Value list_entries_of_map(vm::Call& call) {
 }
 
 Value has_key(vm::Call& call) {
-  return Value::boolean(call[1].find(call[0]) != nullptr);
+  return Value::boolean(has_field(call[1], call[0]));
 }
 
 Value without_key(vm::Call& call) {

@@ -1,4 +1,5 @@
 // Closures, bindings, and every kind of call.
+#include "program/operands.hpp"
 #include "vm/compiler/compiler.hpp"
 
 #include <algorithm>
@@ -28,7 +29,10 @@ void Compiler::compile_bind(NodeId id) {
   const program::BindingId binding(node(id).datum);
   const NodeId value = program_.operands(id)[0];
   const FunctionId function = homes_[binding.index].function;
-  if (!function || !program_.functions[function].captures.empty()) {
+  if (homes_[binding.index].only_feeds_loop && node(value).op == Op::builtin && is_range(value)) {
+    bind(binding, fill_registers(program_.operands(value)));
+    homes_[binding.index].holds_bounds = true;
+  } else if (!function || !program_.functions[function].captures.empty()) {
     const Register place = allocate_for(value);
     store(value, place);
     bind(binding, place);
@@ -179,6 +183,10 @@ void Compiler::compile_effect(NodeId id, Register place) {
   if (op == Op::parameter) {
     out_.emit({.op = Opcode::parameter, .a = place, .b = capability, .node = id});
     return;
+  }
+  if (optimise_ && op == Op::set_parameter && program::literal_base(program_, operands[1])) {
+    next_parameter_ = operands[1];
+    parameter_owner_ = capability;
   }
   const Register value = fill_registers(operands.subspan(1));
   out_.emit({.op = op == Op::abort ? Opcode::abort : Opcode::set_parameter,

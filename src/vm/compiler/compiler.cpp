@@ -46,6 +46,7 @@ void Compiler::compile_program() {
       homes_[function.self.index].function = program::FunctionId(index);
     }
   }
+  find_loop_sources();
   for (std::size_t index = 0; index < count; ++index) {
     if (!program_.functions.items[index].inlined) {
       compile_function(program::FunctionId(index));
@@ -259,13 +260,14 @@ Register Compiler::fill_registers(Nodes values, Exceptions exceptions) {
   const Register first = out_.top();
   for (const NodeId value : values) {
     if (value == exceptions.counted_range) {
-      fill_registers(program_.operands(value));
+      load_bounds(value);
     } else if (const Register place = allocate_for(value); !local_register(value)) {
       store(value, place);
     }
   }
   for (std::size_t at = 0; at < values.size(); ++at) {
-    if (values[at] != exceptions.left_in_place && local_register(values[at])) {
+    if (values[at] != exceptions.left_in_place && values[at] != exceptions.counted_range &&
+        local_register(values[at])) {
       transfer(operand(values[at]), first + at);
     }
   }

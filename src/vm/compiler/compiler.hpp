@@ -51,21 +51,18 @@ private:
     std::uint32_t capture = 0;
     /// The function that has the binding as its `self`.
     program::FunctionId function;
+    /// Its one read is the list of a loop.
+    bool only_feeds_loop = false;
+    /// It is a `range` that is never built: `place` and the next register hold its bounds.
+    bool holds_bounds = false;
   };
 
   /// The values that `fill_registers` treats in their own way.
   struct Exceptions {
     /// A read that is left in its binding's register.
     NodeId left_in_place;
-    /// A last value that is a `range`: its two operands take its place.
+    /// A last value that is a `range`: its two bounds take its place.
     NodeId counted_range;
-  };
-
-  /// A field that is dead by the time that the literal in `value` is built.
-  struct DeadField {
-    NodeId value;
-    NodeId record;
-    NodeId key;
   };
 
   // compiler.cpp: functions, targets, operands and bindings.
@@ -120,7 +117,9 @@ private:
 
   // loops.cpp
   struct LoopRegisters;
+  void find_loop_sources();
   bool is_range(NodeId id) const;
+  void load_bounds(NodeId range);
   void compile_loop(NodeId id, Target target);
   void compile_turn(NodeId id, const LoopRegisters& loop);
   Operand call_loop_function(NodeId id, const LoopRegisters& loop);
@@ -139,12 +138,6 @@ private:
   void compile_list_pattern(NodeId id, Register place);
   Instruction part_instruction(NodeId id, Operand whole, bool may_be_absent);
 
-  // dead_fields.cpp
-  void find_dead_fields(NodeId id, Nodes values, NodeId base);
-  void note_if_dead(DeadField field, Nodes values, NodeId base);
-  void note_final_literals(DeadField field);
-  void release_dead_field(NodeId value);
-
   const program::Node& node(NodeId id) const { return program_.nodes[id]; }
 
   Value address_of(program::FunctionId id) const;
@@ -158,8 +151,9 @@ private:
   /// The position of each function's first instruction.
   std::vector<std::size_t> starts_;
   program::FunctionId function_;
-  std::uint32_t open_recovers_ = 0;
-  std::vector<DeadField> dead_fields_;
+  /// The literal that is about to replace a handler's parameter, and that handler's capability.
+  NodeId next_parameter_;
+  Register parameter_owner_;
 };
 
 } // namespace leat::vm

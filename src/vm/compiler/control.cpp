@@ -144,9 +144,7 @@ void Compiler::compile_recover(NodeId id, Target target) {
              .a = out_.top(),
              .node = id},
             handler);
-  ++open_recovers_;
   compile_guarded(operands[0], target, end);
-  --open_recovers_;
   out_.place(handler);
   bind(error, out_.allocate());
   compile(operands[1], target);

@@ -1,5 +1,5 @@
 // Literals, and the parts of lists and records.
-#include "program/ownership.hpp"
+#include "program/operands.hpp"
 #include "value/list.hpp"
 #include "value/record.hpp"
 #include "value/text.hpp"
@@ -42,12 +42,13 @@ Register Compiler::base_register(NodeId base, Register own) const {
 
 /// Evaluates all that a literal or an update is made of, before any of it is put together.
 Register Compiler::fill_around(NodeId id, Nodes values, NodeId base) {
-  const std::size_t outer_dead_fields = dead_fields_.size();
-  find_dead_fields(id, values, base);
+  const std::optional<Register> capability =
+      id == next_parameter_ ? std::optional(parameter_owner_) : std::nullopt;
   const Register first =
       fill_registers(values, {.left_in_place = stays_in_place(base) ? base : NodeId()});
-  dead_fields_.resize(outer_dead_fields);
-  release_dead_field(id);
+  if (capability) {
+    out_.emit({.op = Opcode::release_parameter, .b = *capability});
+  }
   return first;
 }
 
@@ -165,7 +166,8 @@ void Compiler::compile_update(NodeId id, Register place) {
 /// Evaluates the key of a `field` or an `element`, and gives its instruction, without a target.
 Instruction Compiler::part_instruction(NodeId id, Operand whole, bool may_be_absent) {
   const NodeId key = program_.operands(id)[1];
-  Instruction part{.takes_b = whole.may_be_taken, .b = whole.place, .node = id};
+  Instruction part{
+      .takes_b = whole.may_be_taken, .takes_part = node(id).last_use, .b = whole.place, .node = id};
   if (node(id).op == Op::element) {
     part.op = may_be_absent ? Opcode::try_element : Opcode::element;
     part.c = operand(key).place;

@@ -1,6 +1,9 @@
 // `each`, `map`, `filter` and `fold`.
 #include "vm/compiler/compiler.hpp"
 
+#include <cstdint>
+#include <vector>
+
 namespace leat::vm {
 
 using program::Loop;
@@ -14,7 +17,37 @@ struct Compiler::LoopRegisters {
   Register item;
 };
 
+void Compiler::find_loop_sources() {
+  std::vector<std::uint32_t> reads(program_.binding_count);
+  for (const program::Node& each : program_.nodes) {
+    if (each.op == Op::read && each.datum < reads.size()) {
+      ++reads[each.datum];
+    }
+  }
+  for (std::size_t index = 0; index < program_.nodes.size(); ++index) {
+    if (node(NodeId(index)).op == Op::loop) {
+      const program::Node& source = node(program_.operands(NodeId(index)).back());
+      if (source.op == Op::read && source.last_use && reads[source.datum] == 1) {
+        homes_[source.datum].only_feeds_loop = true;
+      }
+    }
+  }
+}
+
+void Compiler::load_bounds(NodeId range) {
+  if (node(range).op == Op::builtin) {
+    fill_registers(program_.operands(range));
+    return;
+  }
+  const Register bounds = homes_[node(range).datum].place;
+  transfer({.place = bounds}, out_.allocate());
+  transfer({.place = bounds + 1}, out_.allocate());
+}
+
 bool Compiler::is_range(NodeId id) const {
+  if (node(id).op == Op::read) {
+    return homes_[node(id).datum].holds_bounds;
+  }
   return optimise_ && node(id).op == Op::builtin &&
          code_.builtins().signature(program::BuiltinId(node(id).datum)).lowering ==
              program::Lowering::range;
