@@ -41,7 +41,7 @@ public:
     const syntax::Node& node = analysis_[hole];
     const Kind role = analysis_.parent_kind(hole);
     if (node.kind == Kind::named_type || (node.kind == Kind::label && role == Kind::handle)) {
-      add_types(node.text, node.kind == Kind::named_type);
+      add_types(node.kind == Kind::named_type);
     } else if (node.kind == Kind::label) {
       add_members(hole);
     } else if (node.text != placeholder) {
@@ -159,25 +159,19 @@ private:
     }
   }
 
-  void add_types(std::string_view written, bool any_type) {
-    const std::string_view qualifier = written.substr(0, written.find(placeholder));
-    const auto add_named = [&](std::string_view name, CompletionKind kind) {
-      if (name.starts_with(qualifier)) {
-        add(name.substr(qualifier.size()), kind);
-      }
-    };
+  void add_types(bool any_type) {
     const check::Declarations& declarations = analysis_.index().declarations(main_file);
     for (const check::Effect& effect : declarations.effects) {
-      add_named(effect.name, CompletionKind::interface);
+      add(effect.name, CompletionKind::interface);
     }
     if (!any_type) {
       return;
     }
     for (const check::TypeName& type : declarations.type_names) {
-      add_named(type.name, CompletionKind::structure);
+      add(type.name, CompletionKind::structure);
     }
     for (const char* name : {"Unit", "Bool", "Int", "Float", "String", "Bytes", "Map", "Handle"}) {
-      add_named(name, CompletionKind::structure);
+      add(name, CompletionKind::structure);
     }
   }
 
@@ -193,8 +187,9 @@ private:
     const auto& effects = analysis_.index().declarations(main_file).effects;
     if (analysis_.parent_kind(label) == Kind::clause) {
       const Cursor handle = analysis_.parent(analysis_.parent(label));
-      const auto effect = std::ranges::find(effects, analysis_[analysis_.child(handle, 1)].text,
-                                            &check::Effect::name);
+      const std::string_view written = analysis_[analysis_.child(handle, 1)].text;
+      const auto effect =
+          std::ranges::find(effects, written.substr(written.rfind('.') + 1), &check::Effect::name);
       if (effect != effects.end()) {
         add_operations(*effect);
       }

@@ -218,6 +218,13 @@ class Completion(ServerTest):
             with self.subTest(text):
                 self.assertEqual(self.labels(NET + text), ["read", "close"])
 
+    def test_offers_a_modules_effects_and_types(self):
+        self.write("lib.leat", NET + "type Port = Int\n")
+        start = "let m = use 'lib.leat'\n"
+        self.assertEqual(self.labels(start + "handle 1 with m.‸"), ["Net"])
+        self.assertEqual(self.labels(start + "handle 1 with m.Net as n { ‸ }"), ["read", "close"])
+        self.assertLessEqual({"Port", "Int"}, set(self.labels(start + "let p: ‸")))
+
 
 class WholeDocument(ServerTest):
     def test_symbols(self):
