@@ -91,6 +91,16 @@ void run_excursion() {
   announce_switch(nullptr, excursion.home, excursion.home_bytes);
 }
 
+/// Does what `swapcontext` does, at which AddressSanitizer prints a warning even when it is told.
+[[gnu::noinline]] void switch_context(ucontext_t& home, const ucontext_t& away) {
+  volatile bool has_left = false;
+  getcontext(&home);
+  if (!has_left) {
+    has_left = true;
+    setcontext(&away);
+  }
+}
+
 void run_on_segment(const std::function<void()>& work) {
   static thread_local NativeSegment spare;
   NativeSegment segment = spare ? std::move(spare) : map_native_segment();
@@ -107,7 +117,7 @@ void run_on_segment(const std::function<void()>& work) {
   next_excursion = &excursion;
   void* saved = nullptr;
   announce_switch(&saved, segment.get(), segment_bytes);
-  swapcontext(&home, &away);
+  switch_context(home, away);
   complete_switch(saved, nullptr, nullptr);
   next_excursion = nullptr;
   native_stack_floor = floor;
