@@ -10,6 +10,7 @@
 #include <array>
 #include <charconv>
 #include <csignal>
+#include <ctime>
 #include <ranges>
 #include <string>
 #include <thread>
@@ -59,12 +60,28 @@ std::optional<ProcessEntry> read_process(pid_t id) {
                       .start_time = number_in<std::uint64_t>(fields[22])};
 }
 
-std::vector<ProcessEntry> read_processes() {
+/// No descendant of the root has a lower id than this, which saves reading about most processes.
+/// Ids are given out in a circle, so it is known only for a root too young for them to have gone
+/// round.
+pid_t lowest_descendant_id(pid_t root) {
+  const auto process = read_process(root);
+  const Descriptor load(::open("/proc/loadavg", O_RDONLY | O_CLOEXEC));
+  const std::string line = read_all(load.get()).value_or("");
+  const auto latest_id = number_in<pid_t>(std::string_view(line).substr(line.rfind(' ') + 1));
+  timespec now{};
+  ::clock_gettime(CLOCK_BOOTTIME, &now);
+  const auto ticks_in_second = static_cast<std::uint64_t>(::sysconf(_SC_CLK_TCK));
+  const bool is_young = process && process->start_time / ticks_in_second + 1 >=
+                                       static_cast<std::uint64_t>(now.tv_sec);
+  return is_young && latest_id >= root ? root : 1;
+}
+
+std::vector<ProcessEntry> read_processes(pid_t lowest_id) {
   std::vector<ProcessEntry> processes;
   const Descriptor folder(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   for (const auto& entry : list_folder(folder.get()).value_or(std::vector<FolderEntry>())) {
     const auto id = number_in<pid_t>(entry.name);
-    if (const auto process = id > 0 ? read_process(id) : std::nullopt) {
+    if (const auto process = id >= lowest_id ? read_process(id) : std::nullopt) {
       processes.push_back(*process);
     }
   }
@@ -101,10 +118,12 @@ void ProcessTree::gather() {
   }
   // A process that is out of reach of SIGSTOP could keep the search going for ever.
   constexpr int most_passes = 16;
+  const pid_t lowest_id =
+      roots_.size() == 1 && groups_ == roots_ ? lowest_descendant_id(roots_[0]) : 1;
   bool grew = !groups_.empty();
   for (int pass = 0; grew && pass < most_passes; ++pass) {
     grew = false;
-    for (const ProcessEntry& process : read_processes()) {
+    for (const ProcessEntry& process : read_processes(lowest_id)) {
       if (!holds(known, process.id) &&
           (holds(known, process.parent) || holds(groups_, process.group))) {
         if (freeze_) {

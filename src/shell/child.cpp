@@ -94,7 +94,8 @@ private:
     const std::string& name = command_.words.front();
     auto path = find_program(shell_.context(), name);
     if (!path) {
-      throw recorded(program_not_found(shell_.context(), shell_.session().builtins(), name));
+      throw recorded(
+          program_not_found(shell_.context(), shell_.session().builtins(), command_.words));
     }
     return std::move(*path);
   }

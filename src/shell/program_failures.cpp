@@ -163,10 +163,15 @@ Failure failure_of(std::string_view name, int status, Failure failure) {
 } // namespace
 
 Failure program_not_found(const Context& context, const program::BuiltinCatalog& builtins,
-                          std::string_view name) {
-  return failure_of(name, status_not_found,
-                    {failures::not_found, fmt::format("command not found: `{}`", excerpt(name)),
-                     advice_for_missing(context, builtins, program_names(context), name).hint});
+                          std::span<const std::string> words) {
+  const std::string& name = words.front();
+  const std::string hint =
+      words.size() > 1 && (words[1] == "=" || words[1] == ":=")
+          ? fmt::format("to bind a name, write `let {} = …`", excerpt(name))
+          : advice_for_missing(context, builtins, program_names(context), name).hint;
+  return failure_of(
+      name, status_not_found,
+      {failures::not_found, fmt::format("command not found: `{}`", excerpt(name)), hint});
 }
 
 std::vector<Diagnostic> missing_programs(const Context& context,

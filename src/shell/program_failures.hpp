@@ -7,6 +7,7 @@
 #include "shell/scope.hpp"
 #include "value/failure.hpp"
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,7 @@ namespace leat::shell {
 
 /// It suggests a near library name or program, or the leat spelling of another shell's builtin.
 Failure program_not_found(const Context& context, const program::BuiltinCatalog& builtins,
-                          std::string_view name);
+                          std::span<const std::string> words);
 
 /// A warning for each name that a checked unit would run as a program, if PATH has none.
 std::vector<Diagnostic> missing_programs(const Context& context,

@@ -1,5 +1,6 @@
 #include "shell/readmission.hpp"
 
+#include "base/text.hpp"
 #include "codec/admission.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
@@ -12,10 +13,13 @@ namespace leat::shell {
 
 namespace {
 
-/// The node stands where the unit first mentions the binding.
+/// The node stands where the unit first mentions the binding, or at the start of a module.
 std::string binding_name(const vm::Call& call) {
   const Location location = call.location();
   const std::string_view written = location.file ? location.file->text(location.span) : "";
+  if (written.empty() && location.file) {
+    return "an argument for a block of `" + escape_controls(location.file->name()) + '`';
+  }
   return written.starts_with('$') ? std::string(written) : '$' + std::string(written);
 }
 

@@ -97,6 +97,8 @@ struct Scope {
   std::shared_ptr<JobControl> job;
   /// Set where a cancellation or a deadline must also end what finished programs left running.
   std::shared_ptr<StrayGroups> strays;
+  /// How many pipelines this is a stage of, one inside another.
+  unsigned stage_depth = 0;
 };
 
 } // namespace leat::shell

@@ -156,6 +156,7 @@ Value Shell::with_scope(Scope scope, const Body& body) {
     std::swap(scope_.context, scope.context);
     std::swap(scope_.job, scope.job);
     std::swap(scope_.strays, scope.strays);
+    std::swap(scope_.stage_depth, scope.stage_depth);
     context_changes_ = changes;
   };
   exchange();
@@ -164,17 +165,21 @@ Value Shell::with_scope(Scope scope, const Body& body) {
 }
 
 std::string Shell::capture(const Body& body) {
-  const auto sink = std::make_shared<CaptureSink>();
   const Obligation to_take_the_output(*this);
-  with_streams({.input = scope_.streams.input, .output = sink, .errors = scope_.streams.errors},
-               body);
-  return sink->take();
+  const StreamChange change(*this, {.input = scope_.streams.input,
+                                    .output = std::make_shared<CaptureSink>(),
+                                    .errors = scope_.streams.errors});
+  change.run(body);
+  return output_->capture()->take();
 }
 
 Output& Shell::output_for(const std::shared_ptr<Sink>& sink) {
-  for (const auto& output : outputs_ | std::views::reverse) {
-    if (output->sink() == sink) {
-      return *output;
+  // An `Output` would hold the sink too. Not searching for a new one keeps nested captures linear.
+  if (sink.use_count() > 1) {
+    for (const auto& output : outputs_ | std::views::reverse) {
+      if (output->sink() == sink) {
+        return *output;
+      }
     }
   }
   return *outputs_.emplace_back(std::make_unique<Output>(*this, sink));
@@ -324,6 +329,7 @@ Value Shell::run_in_context(const vm::Context& context, const Body& clause) {
   Scope scope = static_cast<const SavedScope&>(context).scope;
   scope.job = scope_.job;
   scope.strays = scope_.strays;
+  scope.stage_depth = scope_.stage_depth;
   return with_scope(std::move(scope), [&] {
     set_current_context(&context);
     return clause();

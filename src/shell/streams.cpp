@@ -2,6 +2,7 @@
 
 #include "os/folder.hpp"
 #include "shell/files.hpp"
+#include "shell/pipeline/monitor.hpp"
 #include "shell/shell.hpp"
 
 #include <fcntl.h>
@@ -186,6 +187,22 @@ void Drain::pump() {
   } else if (count == 0 || errno != EINTR) {
     pipe_.read_end.close();
   }
+}
+
+bool Drain::must_reach_end() const {
+  return read_end() >= 0 && dynamic_cast<const CaptureSink*>(sink_.get()) != nullptr;
+}
+
+void Drain::let_go() {
+  if (read_end() < 0) {
+    return;
+  }
+  start_thread_for([pipe = std::make_shared<os::Descriptor>(std::move(pipe_.read_end))] {
+    std::array<char, Output::capacity> chunk;
+    for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);) {
+      count = ::read(pipe->get(), chunk.data(), chunk.size());
+    }
+  }).detach();
 }
 
 os::Pipe open_pipe() {

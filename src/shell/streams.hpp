@@ -152,6 +152,13 @@ public:
   /// Makes one read, which blocks unless `read_end` is readable, and gives the bytes to the sink.
   void pump();
 
+  /// Whether its end must be waited for, even after the programs have ended. Only a capture's must:
+  /// held output stands for a terminal or a file, which a daemon may keep open.
+  bool must_reach_end() const;
+
+  /// Leaves what is still written to a thread that drops it, so that the writer comes to no harm.
+  void let_go();
+
 private:
   std::shared_ptr<Sink> sink_;
   os::Pipe pipe_;

@@ -1,8 +1,10 @@
 """Signals, kills and long runs: what is cleaned up, what is left, and how the shell dies."""
 
+import fcntl
 import os
 import random
 import signal
+import termios
 import time
 import unittest
 
@@ -24,7 +26,8 @@ class Interrupts(LeatTest):
         return shell.returncode, stdout, stderr
 
     def test_each_signal_ends_the_tree_runs_cleanups_and_kills_the_shell(self):
-        script = f"guard {{ retry 3 {{ try {{ {SLEEPER} }} {{ |e| echo caught }} }} }} {{ echo end }}"
+        body = f"retry 3 {{ try {{ {SLEEPER} }} {{ |e| echo caught }} }}"
+        script = f"guard {{ {body} }} {{ echo end }}"
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             with self.subTest(number.name):
                 shell = self.start_script(script)
@@ -77,6 +80,26 @@ class Interrupts(LeatTest):
         wait_until(lambda: shell.terminate() or shell.poll() is not None, "the shell's death")
         self.assertEqual(shell.returncode, -signal.SIGTERM)
         self.assertFalse(is_running(grandchild))
+
+    def test_ctrl_c_lets_a_program_finish_in_its_own_time(self):
+        self.write("tidy", """
+            trap 'sleep 0.1; echo tidied; exit 1' INT
+            echo $$ > pid
+            while :; do sleep 0.01; done
+        """)
+        keyboard, terminal = os.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+
+        def take_terminal():
+            allow_interrupts()
+            fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+
+        script = "guard { sh tidy ? echo caught } { echo end }"
+        shell = self.start(LEAT, "-c", script, stdin=terminal, preexec_fn=take_terminal)
+        self.number_in("pid")
+        os.write(keyboard, b"\x03")
+        self.assertEqual(self.ending_of(shell), (-signal.SIGINT, "tidied\nend\n", ""))
 
     def test_an_ignored_signal_stays_ignored(self):
         script = "sh -c 'kill -HUP $PPID'; echo alive"

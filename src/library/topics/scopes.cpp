@@ -12,6 +12,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <optional>
@@ -38,7 +39,21 @@ Value change_folder(vm::Call& call) {
 }
 
 Value export_variable(vm::Call& call) {
-  Shell::of(call).change_context().set_variable(call.text(0), scalar_text(call[1]));
+  shell::Context& context = Shell::of(call).change_context();
+  const std::vector<std::string> words = shell::texts_of(call[0]);
+  const auto is_assignment = [](const std::string& word) { return word.contains('='); };
+  if (words.size() == 2 && !is_assignment(words[0])) {
+    context.set_variable(words[0], words[1]);
+    return {};
+  }
+  if (words.empty() || !std::ranges::all_of(words, is_assignment)) {
+    throw Failure(failures::bad_argument, "export: each name needs exactly one value",
+                  "write `export NAME value` or `export NAME=value`, with quotes around a value "
+                  "that holds spaces");
+  }
+  for (const std::string_view word : words) {
+    context.set_variable(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+  }
   return {};
 }
 
@@ -135,10 +150,11 @@ constexpr auto scope_entries = std::to_array<vm::Builtin>({
      .example = "cd /usr\necho !{cwd}",
      .output = "/usr\n",
      .body = [](vm::Call& call) { return Value::string(shell::working_path(Shell::of(call))); }},
-    {.signature = {"export", "String -> a:scalar -> Unit"},
-     .summary = "Sets an environment variable from now on.",
-     .example = "export MODE test\nprintenv MODE",
-     .output = "test\n",
+    {.signature = {"export", "...scalar -> Unit"},
+     .summary =
+         "Sets environment variables from now on: `NAME value`, or any number of `NAME=value`.",
+     .example = "export MODE test\nexport LEVEL=3\nprintenv MODE LEVEL",
+     .output = "test\n3\n",
      .body = export_variable},
     {.signature = {"unexport", "String -> Unit"},
      .summary = "Removes an environment variable from now on.",

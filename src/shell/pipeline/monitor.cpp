@@ -170,6 +170,7 @@ void Monitor::run(Shell* shell, const std::function<bool()>& is_enough) {
         return;
       }
       poll_everything(shell);
+      let_go_of_late_output();
     } catch (const Failure&) {
       trouble_ = std::current_exception();
     } catch (const std::bad_alloc&) {
@@ -181,7 +182,7 @@ void Monitor::run(Shell* shell, const std::function<bool()>& is_enough) {
 }
 
 void Monitor::wait_for_lone_program(Shell& shell) {
-  if (drains_.size() > 1 || trouble_) {
+  if (drains_.size() > 1 || trouble_ || !std::ranges::all_of(drains_, &Drain::must_reach_end)) {
     return;
   }
   while (!drains_.empty() && drains_[0].read_end() >= 0) {
@@ -193,7 +194,7 @@ void Monitor::wait_for_lone_program(Shell& shell) {
 
 void Monitor::poll_everything(Shell* shell) {
   constexpr int milliseconds_between_looks = 5;
-  int timeout = -1;
+  int timeout = end_of_patience_ ? milliseconds_between_looks : -1;
   polled_.clear();
   const auto watch = [&](int descriptor) {
     polled_.push_back({.fd = descriptor, .events = POLLIN});
@@ -232,6 +233,14 @@ void Monitor::poll_everything(Shell* shell) {
   }
 }
 
+void Monitor::let_go_of_late_output() {
+  if (end_of_patience_ && os::Clock::now() >= *end_of_patience_) {
+    for (Drain& drain : drains_) {
+      drain.let_go();
+    }
+  }
+}
+
 bool Monitor::has_ended(Stage& stage) {
   if (stage.child) {
     return stage.child->try_wait().has_value();
@@ -257,6 +266,11 @@ void Monitor::settle_stages() {
         changed = true;
       }
     }
+  }
+  if (!end_of_patience_ && std::ranges::all_of(stages_, is_settled) &&
+      std::ranges::none_of(drains_, &Drain::must_reach_end)) {
+    constexpr std::chrono::milliseconds patience(250);
+    end_of_patience_ = os::Clock::now() + patience;
   }
 }
 

@@ -11,6 +11,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <thread>
 #include <vector>
@@ -54,6 +55,7 @@ private:
   void run(Shell* shell, const std::function<bool()>& is_enough);
   void wait_for_lone_program(Shell& shell);
   void poll_everything(Shell* shell);
+  void let_go_of_late_output();
   void settle_stages();
   bool settle(std::size_t position);
   static void reader_finished(Stage& producer);
@@ -66,6 +68,8 @@ private:
   std::vector<Drain> drains_;
   std::vector<pollfd> polled_;
   std::exception_ptr trouble_;
+  /// Once the stages have settled: when to stop waiting for output from what they left running.
+  std::optional<os::Clock::time_point> end_of_patience_;
   bool is_ending_ = false;
 
   std::mutex mutex_;

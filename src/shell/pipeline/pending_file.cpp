@@ -57,8 +57,8 @@ std::string PendingFile::give_up(Shell& shell) {
   const auto kept = !oversight.is_confined() || oversight.allows(Access::write, place)
                         ? replacement_.keep_partial()
                         : false;
-  const std::string state = fmt::format("; `{}` {}", escape_controls(destination.path),
-                                        destination.status ? "is unchanged" : "was not made");
+  std::string state = fmt::format("; `{}` {}", escape_controls(destination.path),
+                                  destination.status ? "is unchanged" : "was not made");
   if (!kept.value_or(false)) {
     return state;
   }

@@ -10,6 +10,8 @@
 #include "shell/shell.hpp"
 #include "shell/unwinding.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <csignal>
 #include <thread>
@@ -17,6 +19,8 @@
 namespace leat::shell {
 
 namespace {
+
+constexpr unsigned deepest_stages = 250;
 
 /// The last stage that is written in leat runs on the calling thread, and any others get threads.
 class Pipeline {
@@ -37,6 +41,12 @@ public:
   }
 
   Value run() {
+    // Each level holds threads and processes, so runaway recursion must end long before the stack.
+    if (stages_.size() > 1 && shell_.scope().stage_depth >= deepest_stages) {
+      throw Failure(failures::limit,
+                    fmt::format("pipelines are nested more than {} deep", deepest_stages),
+                    "look for a block that calls itself in a pipeline, with no case that ends it");
+    }
     lay_streams();
     std::optional<Shell::Obligation> to_finish;
     if (stages_.size() > 1 || stages_[0].pending_file) {
@@ -165,6 +175,7 @@ private:
   Scope scope_of(const Stage& stage) const {
     Scope scope = shell_.scope();
     scope.streams = stage.streams;
+    ++scope.stage_depth;
     return scope;
   }
 
