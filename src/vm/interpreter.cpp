@@ -124,6 +124,12 @@ public:
     }
   }
 
+  template <void (Step::*next)()>
+  LEAT_STEP void add_int_and() {
+    integer_arithmetic<Arithmetic::add, Right::c>();
+    (this->*next)();
+  }
+
   LEAT_STEP void negate_number() {
     save();
     give(negate(b()));

@@ -157,6 +157,13 @@
   /* Capability b, if no other thread has it, lets go of a parameter that is being replaced. */    \
   OP(release_parameter, release_parameter())                                                       \
                                                                                                    \
+  /* Pairs, which carry out the instruction that follows them too, and so save a dispatch. That    \
+     one stays in place, for the jumps that reach it. */                                           \
+  OP(add_int_and_next_in_range, add_int_and<&Step::next_in_range>())                               \
+  OP(add_int_and_next_in_list, add_int_and<&Step::next_in_list>())                                 \
+  OP(add_int_and_finish, add_int_and<&Step::finish>())                                             \
+  OP(add_int_and_repeat, add_int_and<&Step::repeat>())                                             \
+                                                                                                   \
   /* The compiler emits neither of these. A call returns to one if it had to move to a new         \
      segment of the stack, or if it has arguments left to give to its result. */                   \
   OP(leave_segment, leave_segment())                                                               \
