@@ -162,7 +162,7 @@ enum class Ground : std::uint8_t { unknown, boolean, integer, floating, string }
 struct Node {
   Op op = Op::constant;
   Ground ground = Ground::unknown;
-  /// On a `read`: nothing reads the binding again, so its value may be moved.
+  /// On a `read`, `field` or `element`: nothing reads that place again, so its value may be moved.
   bool last_use = false;
   std::uint32_t datum = UINT32_MAX;
   /// Of a `lookup` or an `update`.
@@ -180,11 +180,12 @@ struct Function {
   /// At least one, except in the entry function.
   std::vector<BindingId> parameters;
   NodeId body;
-  /// The binding that `bind_group` gives it.
+  /// The binding that names it, by `bind_group` or by a plain `bind`.
   BindingId self;
   /// The outer bindings that it reads. Set by `decide_ownership`.
   std::vector<BindingId> captures;
-  /// It is a loop's literal block, and runs in its parent's frame. Set by `decide_ownership`.
+  /// It is never a value: a literal block that runs in its parent's frame, or one that nothing
+  /// reaches. Set by `decide_ownership`.
   bool inlined = false;
 
   bool operator==(const Function&) const = default;

@@ -71,7 +71,7 @@ class Limits(LeatTest):
                 f"let _ = down {depth}; echo ok"
             )
 
-        self.assert_limit(script, 1_000_000, "R0015", 1, 3)
+        self.assert_limit(script, 1_000_000, "R0015", 1, 1000)
 
     def test_size_of_a_capture(self):
         self.assert_limit(lambda n: f"let _ = head -c {n} /dev/zero; echo ok", GIB, "R0015", 1)
