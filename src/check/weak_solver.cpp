@@ -155,7 +155,11 @@ Diagnostic WeakSolver::conflict(BodyId body, Anchor use, const types::Mismatch& 
 Type WeakSolver::instance(const Import& import) {
   const types::Scheme& scheme = generation_.scheme_of(import);
   return types::Thawer(store_, scheme, generic_level,
-                       [&](std::uint32_t node, types::Cell&) {
+                       [&](std::uint32_t node, types::Cell& cell) {
+                         if (const auto source = generation_.source_of(import, node)) {
+                           cell.origin = sources_.add(
+                               {source->body, source->signature->provenance[source->part]});
+                         }
                          return scheme.nodes[node].weak ? weak_variable(import, node) : Type{};
                        })
       .take();

@@ -21,15 +21,18 @@ LEAVES = {
     "text": ["''", "'a'", "'b'", "'fifteen bytes..'", "'a text that is kept on the heap'"],
     "list": ["[3]", "[1, 2, 3]", "[5, 0, -4, 5, 9]", "!{range 0 0}"],
     "map": ['["a": 1]', '["b": 2, "a": 0, "c": 5]'],
-    "record": ["[n: 1, xs: [4], m: [\"a\": 1], s: 'x']", "[s: '', m: [\"c\": 3], xs: [1, 2], n: 0]"],
+    "record": [
+        "[n: 1, xs: [4], m: [\"a\": 1], s: 'x']",
+        "[s: '', m: [\"c\": 3], xs: [1, 2], n: 0]",
+    ],
     "records": ["[[n: 2, xs: [7], m: [\"b\": 1], s: 'y']]"],
     "variant": ["!{ `one 1 }", "!{ `many [2, 3] }"],
     "function": ["{ |x| $[x + 1] }"],
 }
 
 # In a form, `<type>` is any expression and `<$type>` a name; `<same>` has the form's own type, and
-# `<data>` one type throughout. `<=x type>` makes and writes a name (`<+x type>` only makes it), which
-# `<x>` repeats, and which later holes may use if they say so: `<int x y>`.
+# `<data>` one type throughout. `<=x type>` makes and writes a name (`<+x type>` only makes it),
+# which `<x>` repeats, and which later holes may use if they say so: `<int x y>`.
 FORMS = {
     "int": [
         *(f"$[<int> {operator} <int>]" for operator in ["+", "-", "*", "//", "%"]),
