@@ -3,6 +3,7 @@
 #include "os/sandbox/sandbox.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -107,20 +108,29 @@ struct Report {
   return child;
 }
 
-/// The program's parent ends at once, which leaves the program to the system.
+// NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork,bugprone-unsafe-functions)
+
+/// The program's parent ends at once, which leaves the program to the system. That parent has a
+/// stack of its own, because a child of `vfork` may not call `vfork` again.
 [[gnu::noinline]] pid_t start_grandchild(const Launch& launch, Report& report) {
-  const pid_t child = ::vfork();
-  if (child == 0) {
-    start_child(launch, report);
-    ::syscall(SYS_exit, 0);
-  }
+  struct Errand {
+    const Launch& launch;
+    Report& report;
+  } errand{launch, report};
+
+  const auto start_and_end = [](void* argument) {
+    const Errand& given = *static_cast<Errand*>(argument);
+    start_child(given.launch, given.report);
+    return 0;
+  };
+  alignas(16) std::array<char, std::size_t{64} << 10U> stack;
+  const pid_t child = ::clone(start_and_end, stack.data() + stack.size(),
+                              CLONE_VM | CLONE_VFORK | SIGCHLD, &errand);
   if (child < 0) {
     report.error = errno;
   }
   return child;
 }
-
-// NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork,bugprone-unsafe-functions)
 
 std::expected<pid_t, LaunchError> spawn_once(const Launch& launch) {
   Report report;

@@ -13,7 +13,7 @@ namespace {
 
 using namespace leat;
 
-program::IndexedFile file_of(std::string name, std::string text) {
+program::IndexedFile file_of(const std::string& name, std::string text) {
   return {std::make_shared<SourceFile>(name, std::move(text)), name};
 }
 
