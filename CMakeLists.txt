@@ -46,6 +46,14 @@ if(LEAT_STATIC)
   target_link_options(leat PRIVATE -static)
 endif()
 
+if(is_release AND LEAT_LLD)
+  # Most of a short script's time is page faults, so the code that it runs is kept together.
+  set(order ${PROJECT_SOURCE_DIR}/cmake/startup.order)
+  target_link_options(leat PRIVATE LINKER:--symbol-ordering-file=${order}
+                      LINKER:--no-warn-symbol-ordering)
+  set_property(TARGET leat APPEND PROPERTY LINK_DEPENDS ${order})
+endif()
+
 include(cmake/Packaging.cmake)
 
 if(LEAT_TESTS)

@@ -17,7 +17,10 @@ using types::Type;
 class SignatureReader {
 public:
   SignatureReader(types::Store& store, std::string_view text, types::Level level)
-      : store_(store), text_(text), rest_(text), level_(level) {}
+      : store_(store), text_(text), rest_(text), level_(level) {
+    variables_.reserve(8);
+    builtin_.parameters.reserve(4);
+  }
 
   BuiltinType read() {
     while (!read_modes(builtin_.inputs, builtin_.outputs)) {

@@ -2,6 +2,11 @@
 
 #include <utf8proc.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -17,6 +22,22 @@ std::uint64_t eight_bytes(const char* bytes) {
   std::uint64_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
   return word;
+}
+
+constexpr std::size_t places_at_once = 16;
+
+/// A bit for each of the next `places_at_once` bytes that is the given one.
+unsigned places_of(const char* bytes, char byte) {
+#ifdef __SSE2__
+  const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(loaded, _mm_set1_epi8(byte))));
+#else
+  unsigned places = 0;
+  for (std::size_t at = 0; at < places_at_once; ++at) {
+    places |= (bytes[at] == byte ? 1U : 0U) << at;
+  }
+  return places;
+#endif
 }
 
 std::uint64_t eight_times(char byte) {
@@ -106,21 +127,25 @@ std::size_t find_part(std::string_view text, std::string_view part) {
     return found == nullptr ? std::string_view::npos
                             : static_cast<std::size_t>(found - text.data());
   }
-  std::size_t start = 0;
-  for (; part.size() > 1 && start + part.size() + 7 <= text.size(); start += 8) {
-    // Of eight places at once, marks those where the part's first and last bytes may both fit.
-    const std::uint64_t misfits =
-        (eight_bytes(text.data() + start) ^ eight_times(part.front())) |
-        (eight_bytes(text.data() + start + part.size() - 1) ^ eight_times(part.back()));
-    for (std::uint64_t marks = (misfits - each_byte) & ~misfits & high_bits; marks != 0;
-         marks &= marks - 1) {
-      const std::size_t place = start + (static_cast<std::size_t>(std::countr_zero(marks)) / 8);
-      if (text.substr(place).starts_with(part)) {
+  if (part.size() < 2 || text.size() < part.size() + places_at_once - 1) {
+    return text.find(part);
+  }
+  // The last step overlaps the one before it, so that no tail is left for a slower search.
+  const std::size_t last_start = text.size() - part.size() + 1 - places_at_once;
+  for (std::size_t start = 0;; start = std::min(start + places_at_once, last_start)) {
+    const char* const first = text.data() + start;
+    for (unsigned marks =
+             places_of(first, part.front()) & places_of(first + part.size() - 1, part.back());
+         marks != 0; marks &= marks - 1) {
+      const std::size_t place = start + static_cast<std::size_t>(std::countr_zero(marks));
+      if (text[place + 1] == part[1] && text.substr(place).starts_with(part)) {
         return place;
       }
     }
+    if (start == last_start) {
+      return std::string_view::npos;
+    }
   }
-  return part.size() == 1 ? text.find(part.front()) : text.find(part, start);
 }
 
 std::size_t wide_space_size(std::string_view text) {

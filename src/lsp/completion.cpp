@@ -117,7 +117,8 @@ private:
   }
 
   void add_bindings(Cursor hole) {
-    for (Cursor inner = hole; const Cursor outer = analysis_.parent(inner); inner = outer) {
+    for (Cursor inner = hole; analysis_.parent(inner); inner = analysis_.parent(inner)) {
+      const Cursor outer = analysis_.parent(inner);
       const auto parts = analysis_.tree().children(outer.node);
       const Kind kind = analysis_[outer].kind;
       if (kind == Kind::statements) {

@@ -31,6 +31,9 @@ std::uint32_t Freezer::number(Type type) {
 }
 
 std::uint32_t Freezer::add(Type type) {
+  constexpr std::size_t usual_size = 16;
+  sources_.reserve(usual_size);
+  scheme_.nodes.reserve(store_.form(type) == Form::function ? usual_size : 1);
   std::size_t unfilled = sources_.size();
   const std::uint32_t root = number(type);
   for (; unfilled < sources_.size(); ++unfilled) {

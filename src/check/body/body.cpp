@@ -15,7 +15,18 @@ Body::Body(const BodyQuery& body_query, types::Store& scratch)
   mode_bytes = store.make(Form::mode_bytes);
   modes = quiet();
   recipe.code.binding_count = static_cast<std::uint32_t>(query.imports.size());
+  // A body has about as many nodes of code as of syntax; growing to that would be most of its
+  // allocations.
+  const std::size_t nodes = query.extent.size();
+  recipe.code.nodes.items.reserve(nodes);
+  recipe.code.operand_ids.reserve(nodes);
+  recipe.code.constants.items.reserve(nodes / 3);
+  recipe.node_anchors.reserve(nodes);
+  recipe.binding_anchors.reserve(query.imports.size() + (nodes / 6));
   recipe.binding_anchors.resize(query.imports.size());
+  locals.reserve(nodes / 8);
+  open_nodes.reserve(nodes / 3);
+  foreign_origins.reserve(query.imports.size() * 16);
 }
 
 std::string Body::quoted(SyntaxId node) const {

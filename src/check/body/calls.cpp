@@ -167,6 +167,7 @@ Typed infer_call(Body& body, SyntaxId node, Flow flow, Feed* feed) {
   const auto words = body.children(node);
   const bool parenthesised = body.kind(node) == Kind::application;
   Call call{node, words[0], {}, flow, feed, parenthesised};
+  call.arguments.reserve(words.size());
   for (const SyntaxId word : words.subspan(1)) {
     call.arguments.push_back({.syntax = word, .in_expression = parenthesised});
   }
