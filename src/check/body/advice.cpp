@@ -71,16 +71,10 @@ std::string argument_advice(Body& body, const program::BuiltinSignature& builtin
   const auto is_block = [&](const Argument& argument) {
     return !argument.value && body.kind(argument.syntax) == Kind::block;
   };
-  const auto is_callback = [&](const BuiltinParameter& parameter) {
-    return takes_block(body, parameter);
-  };
-  const auto blocks = std::ranges::count_if(call.arguments, is_block);
-  const bool has_its_blocks =
-      blocks > 0 && blocks == std::ranges::count_if(type.parameters, is_callback);
   for (std::size_t at = 0; at < std::min(call.arguments.size(), type.parameters.size()); ++at) {
     const Argument& argument = call.arguments[at];
     const bool wants_block = takes_block(body, type.parameters[at]);
-    if (wants_block != is_block(argument) && has_its_blocks &&
+    if (wants_block && !is_block(argument) && std::ranges::any_of(call.arguments, is_block) &&
         body.kind(argument.syntax) != Kind::variable) {
       return fmt::format("mind the order: `{}` is {}", builtin.name, builtin.type);
     }
