@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,12 @@ import harness  # noqa: E402
 REPOSITORY = harness.REPOSITORY
 TIME_LIMIT_SECONDS = harness.TIME_LIMIT_SECONDS
 LEAT = Path(os.environ.get("LEAT", REPOSITORY / "build/release/leat")).resolve()
+
+# The tests may have been started in the background or under nohup, which their children would
+# inherit. A signal that has a handler is back at its default in a new program.
+for inherited in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    if signal.getsignal(inherited) == signal.SIG_IGN:
+        signal.signal(inherited, lambda *_: None)
 
 needs_landlock = unittest.skipUnless(harness.has_landlock(), "needs Landlock")
 

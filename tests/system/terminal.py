@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -110,6 +111,8 @@ class Pane:
 
     def expect_exit(self, status):
         def ended():
+            # tmux can miss the signal of a pane that ends as its terminal closes, and not reap it.
+            os.kill(int(self.ask("#{pid}")), signal.SIGCHLD)
             return self.ask("#{pane_dead_status}#{pane_dead_signal}") == str(status)
 
         self.wait(ended, f"the end, with {status}")

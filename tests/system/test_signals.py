@@ -15,7 +15,7 @@ SLEEPER = "sh -c 'sleep 60 & echo $! > pid; wait'"
 
 class Interrupts(LeatTest):
     def start_script(self, script):
-        return self.start(LEAT, "-c", script, preexec_fn=allow_interrupts)
+        return self.start(LEAT, "-c", script)
 
     def number_in(self, name):
         path = self.folder / name
@@ -92,7 +92,6 @@ class Interrupts(LeatTest):
         self.addCleanup(os.close, terminal)
 
         def take_terminal():
-            allow_interrupts()
             fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
 
         script = "guard { sh tidy ? echo caught } { echo end }"
@@ -158,12 +157,6 @@ class LongRuns(LeatTest):
         unit = "let d = from-json << '[2, 1]'\nlet low = minimum $d\n"
         session = "".join(f"{unit * count}{self.REPORT}\n" for count in (20, 500))
         self.assert_flat(self.leat("-i", stdin=session).stdout)
-
-
-def allow_interrupts():
-    """The tests may themselves have been started in the background, or under nohup."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
 
 
 if __name__ == "__main__":
