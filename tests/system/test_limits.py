@@ -3,9 +3,10 @@
 import resource
 import unittest
 
-from support import LeatTest
+from support import LEAT, LeatTest
 
 GIB = 1 << 30
+LONG_RUN_SECONDS = 300
 
 
 def cap():
@@ -83,9 +84,10 @@ class Limits(LeatTest):
 class FlatMemory(LeatTest):
     def peak_kib(self, *arguments, stdin=""):
         """The shell's own peak memory, which it prints last."""
-        result = self.leat(*arguments, stdin=stdin, preexec_fn=cap)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return int(result.stdout.split()[-2])
+        shell = self.start(LEAT, *arguments, preexec_fn=cap)
+        stdout, stderr = shell.communicate(stdin, timeout=LONG_RUN_SECONDS)
+        self.assertEqual(shell.returncode, 0, stderr)
+        return int(stdout.split()[-2])
 
     def assert_flat(self, peak_after, few, many):
         self.assertLess(peak_after(many) - peak_after(few), 1024)
