@@ -89,6 +89,7 @@ test-asan: test-packages
 	@$(call build,asan,leat leat_unit_tests leat_fuzz_targets)
 	tools/sanitized build/asan/tests/leat_unit_tests --gtest_brief=1
 	tools/sanitized $(PYTHON) tests/run_scripts.py build/asan/leat
+	tools/sanitized $(PYTHON) tests/run_system.py build/asan/leat tests/system/test_optimiser.py
 	rm -rf build/asan/fuzzing
 	tools/sanitized tools/fuzz build/asan -seed=1 -runs=3000 -max_len=1024
 

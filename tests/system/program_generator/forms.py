@@ -1,18 +1,26 @@
-"""Writes random, well-typed leat programs that always end.
-
-Run it as `program_generator.py SEED` to see one. A scope maps each type to the names that have it.
-Every expression is a single word, so that any can stand inside any other.
-"""
-
-import random
-import re
-import sys
+"""The pieces that random programs are made of."""
 
 DATA = ["int", "float", "bool", "text", "list", "map", "record", "records", "variant"]
 TYPES = [*DATA, "function"]
 KEYS = ["a", "b", "c", "a-key-too-long-to-be-inline"]
 FIELDS = {"n": "int", "xs": "list", "m": "map", "s": "text"}
-EFFECT = "effect Box { get : Int -> Int, put : Int -> [Int] -> Int, ctl stop : Int -> Int }"
+
+PRELUDE = [
+    "effect Box { get : Int -> Int, put : Int -> [Int] -> Int, ctl stop : Int -> Int }",
+    "effect Feed { row : Unit -> [n: Int, ...], note : [n?: Int, ...] -> Int }",
+    "let twice = { |f x| f !{f $x} }",
+    "let larger = { |a b| if $[a < b] { $b } else { $a } }",
+    "let square = { |x| $[x * x] }",
+    "let n-of = { |r| $r[n] }",
+    "let ask-box = { |box n| box.get $n }",
+]
+MODULE = """
+let one = 1
+let same = { |x| $x }
+let next = { |n| $[n + 1] }
+let first-of = { |xs| $xs[0] }
+let smaller = { |a b| min $a $b }
+"""
 
 LEAVES = {
     "int": ["0", "1", "2", "-1", "7", "-13", "1000003", "4611686018427387904"],
@@ -33,6 +41,7 @@ LEAVES = {
 # In a form, `<type>` is any expression and `<$type>` a name; `<same>` has the form's own type, and
 # `<data>` one type throughout. `<=x type>` makes and writes a name (`<+x type>` only makes it),
 # which `<x>` repeats, and which later holes may use if they say so: `<int x y>`.
+# `<json type>` is a quoted document and `<jsonl type>` several, which may not fit the type.
 FORMS = {
     "int": [
         *(f"$[<int> {operator} <int>]" for operator in ["+", "-", "*", "//", "%"]),
@@ -51,6 +60,20 @@ FORMS = {
         "!{ <box>.get(<int>) }",
         "!{ <box>.put <int> <list> }",
         "!{ <box>.stop(<int>) }",
+        "!{ask-box $<box> <int>}",
+        "!{ let <=f none> = <box>.put <int>; <f> <list> }",
+        "!{ let <=r none> = <feed>.row(); $<r>[n] }",
+        "!{ let <=r none> = <feed>.row(); $<r>[more] ?? <int> }",
+        "!{ <feed>.note [n: <int>, more: <data>] }",
+        "!{ <feed>.note <record> }",
+        "!{square <int>}",
+        "!{larger <int> <int>}",
+        "!{n-of <record>}",
+        "!{n-of <map>}",
+        "!{ let <=d none> = from-json << <json record>; $<d>[m][<key>] ?? <int> }",
+        "!{ let <=d none> = from-json << <json record>; $[($<d>[n] ?? 0) + length($<d>[xs])] }",
+        "!{ from-json-at [xs, '0'] << <json record> }",
+        "!{ fold-jsonl { |<=a int> <=d none>| $[<a> + $<d>[n]] } <int> << <jsonl record> }",
         "!{ handle { <+h box><int h> } with (Box init <list>) as <h> {"
         " get(<=i int>) => { $[<int i> + length(param)] },"
         " put(<=j int>, <=k list>) => { let <=p list> = $[param];"
@@ -61,6 +84,9 @@ FORMS = {
         *(f"$[<float> {operator} <float>]" for operator in "+-*/"),
         "$[<int> / <int>]",
         "!{float <int>}",
+        "!{square <float>}",
+        "!{larger <float> <float>}",
+        "!{ from-json << <json list> | map $float | sum }",
         "!{ <list> | map { |<=x int>| <float x> } | sum }",
     ],
     "bool": [
@@ -75,8 +101,23 @@ FORMS = {
         "$[<bool> || <bool>]",
         "$[not <bool>]",
         "!{has <text> <map>}",
+        "!{ let <=d none> = from-json << <json data>; $[<d> > 1] }",
+        "!{ let <=d none> = from-json << <json list>; $[$<d>[0] < $<d>[-1]] }",
     ],
-    "text": ['"<$text>.<$int>"', '"<$text>.<$text>.<$float>"', "<$record>[s]", "!{str <data>}"],
+    "text": [
+        '"<$text>.<$int>"',
+        '"<$text>.<$text>.<$float>"',
+        "<$record>[s]",
+        "!{str <data>}",
+        "!{larger <text> <text>}",
+        "!{ from-json << <json list> | sort-list | str }",
+        "!{ from-json << <json list> | map $square | str }",
+        "!{ let <=d none> = from-json << <json record>; str [...$<d>, n: <int>] }",
+        "!{ let <=d none> = from-json << <json record>; str [n: 1, s: '', ...$<d>] }",
+        "!{ let <=d none> = from-json << <json record>; str !{updated $<d>[xs][0] <int>} }",
+        "!{ via [] { echo <data>; from-json << <json data> | to-json } | from-line }",
+        "!{ to-json <data> | via [] { from-json | to-json } | from-line }",
+    ],
     "list": [
         "[<int>, <int>]",
         "[...<$list>, <int>]",
@@ -91,6 +132,9 @@ FORMS = {
         "!{ <list> | filter { |<=x int>| <bool x> } }",
         "!{ map <function> <list> }",
         "!{values <map>}",
+        "!{ from-jsonl << <jsonl int> }",
+        "!{ from-jsonl << <jsonl record> | map $n-of }",
+        "!{ <list> | take 3 | par 2 { |<=x int>| $[<x> // 2] } }",
     ],
     "map": [
         "[...<$map>, <$text>: <int>]",
@@ -114,6 +158,7 @@ FORMS = {
     ],
     "records": [
         "[<record>, <record>]",
+        "!{ from-jsonl << <jsonl record> }",
         "[...<$records>, <record>]",
         "!{ <records> | take 3 | map { |<=x record>| <record x> } }",
         "!{ <records> | filter { |<=x record>| <bool x> } }",
@@ -147,94 +192,47 @@ FORMS = {
         " let <g> = { |<=m int>| <f> $<m> }; <f> 2 }",
         "!{ guard { <same> } { warn !{str <int>} } }",
         "!{ await !{ spawn { <same> } } }",
+        "!{twice { |<=x same>| <same x> } <same>}",
+        "!{ handle { <+h box><same h> } with (Box init <same>) as <h> {"
+        " get(<=i int>) => { let <=p same> = $[param]; resume $<i> with <same p i> },"
+        " put(<=j int>, _) => <j>,"
+        " stop(<=l int>) => { let <=q same> = $[param]; <same l q> } } }",
+        "!{ handle { <+h feed><same h> } with Feed as <h> {"
+        " row() => { [n: <int>, more: <data>] },"
+        " note(<=r none>) => { $[($<r>[n] ?? 0) + ($<r>[more] ?? 1)] } } }",
     ],
-    "plain": [
+    "crossing": [
         "!{ let <=x same> = admit <same>; <same x> }",
+        "!{ admit <data> }",
+        "!{ try { admit <data> } { |_| <same> } }",
         "!{ from-json << !{to-json <same>} }",
+        "!{ from-json << <json same> }",
+        "!{ from-yaml << <json same> }",
+        "!{ let <=x same> = from-json << <json same>; <same x> }",
+        "!{ each-jsonl { |<=x same>| warn !{str <same x>} } << <jsonl same>; <same> }",
         "!{ via [] { <same> } }",
+        "!{ let <=f none> = { |<=x data>| <same x> }; via [] { <f> <data> } }",
     ],
 }
-HOLE = re.compile(r"<([$=+]?)([a-z]+(?: [a-z]+)*)>")
 
+# Top-level bindings whose types stay weak, each with the form that later statements use it by.
+LOOSE = [
+    ("{ from-json << <json same> }", "!{NAME}"),
+    ("{ |x| admit $x }", "!{NAME <data>}"),
+    ("{ |f| f !{from-json << <json same>} }", "!{NAME { |<=x same>| <same x> }}"),
+    ("[held: { from-json << <json same> }, n: 1]", "!{ let <=f none> = $NAME[held]; !$<f> }"),
+    ("{ use $module }", "!{ let <=m none> = NAME; <m>.same <data> }"),
+    ("{ use $module }", "!{ let <=m none> = NAME; <m>.next <same> }"),
+    ("{ use $module }", "!{ let <=m none> = NAME; <m>.first-of [<same>] }"),
+]
 
-class Unusable(Exception):
-    """The form needs a name that the scope does not have."""
-
-
-class Generator:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
-        self.count = 0
-
-    def new_name(self):
-        self.count += 1
-        return f"v{self.count}"
-
-    def name_of(self, kind, scope):
-        """Prefers the newest names, whose last uses are near."""
-        names = scope.get(kind)
-        if not names:
-            raise Unusable
-        return names[-1] if self.random.random() < 0.6 else self.random.choice(names)
-
-    def expression(self, kind, scope, depth):
-        while depth > 0 and self.random.random() < 0.85:
-            forms = FORMS[kind]
-            if kind in DATA and self.random.random() < 0.4:
-                is_plain = kind != "variant" and self.random.random() < 0.08
-                forms = FORMS["plain" if is_plain else "any"]
-            try:
-                return self.fill(self.random.choice(forms), kind, scope, depth - 1)
-            except Unusable:
-                continue
-        if scope.get(kind) and self.random.random() < 0.75:
-            return "$" + self.name_of(kind, scope)
-        return self.random.choice(LEAVES[kind])
-
-    def fill(self, form, kind, scope, depth):
-        kinds = {"same": kind, "data": self.random.choice(DATA)}
-        made = {}
-
-        def fill_hole(hole):
-            mark, (head, *rest) = hole[1], hole[2].split()
-            if mark in ("=", "+"):
-                made[head] = (self.new_name(), kinds.get(rest[0], rest[0]))
-                return made[head][0] if mark == "=" else ""
-            if mark == "$":
-                return "$" + self.name_of(head, scope)
-            if head in made:
-                return made[head][0]
-            if head == "box":
-                return self.name_of(head, scope)
-            if head in ("key", "index"):
-                return self.random.choice(KEYS if head == "key" else ["0", "0", "1", "-1", "3"])
-            inner = scope
-            for name, its_kind in (made[letter] for letter in rest):
-                inner = with_name(inner, name, its_kind)
-            return self.expression(kinds.get(head, head), inner, depth)
-
-        return HOLE.sub(fill_hole, form)
-
-    def program(self, statements=30):
-        """Each line is a statement. A failure is shown, and the program goes on."""
-        lines = [EFFECT]
-        scope = {}
-        for _ in range(statements):
-            kind = self.random.choice(TYPES)
-            value = self.expression(kind, scope, self.random.randint(2, 5))
-            name = self.new_name()
-            fallback = f"{{ |e| warn $e[message]; {LEAVES[kind][0]} }}"
-            lines.append(f"let {name} = try {{ {value} }} {fallback}")
-            lines.append(f"echo !{{{name} 2}}" if kind == "function" else f"echo ${name}")
-            if kind == "function":
-                lines[-1] += " ? echo failed"
-            scope = with_name(scope, name, kind)
-        return "\n".join(lines) + "\n"
-
-
-def with_name(scope, name, kind):
-    return scope | {kind: [*scope.get(kind, []), name]}
-
-
-if __name__ == "__main__":
-    print(Generator(int(sys.argv[1])).program(), end="")
+# These are admitted as they are bound, and a session admits them again for each unit.
+SESSION_ONLY = [
+    ("from-json << <json same>", "$NAME"),
+    ("from-jsonl << <jsonl same>", "$NAME[0]"),
+    ("admit [held: <same>]", "$NAME[held]"),
+    ("spawn { from-json << <json same> }", "!{await $NAME}"),
+    ("use $module", "!{NAME.same <data>}"),
+    ("use $module", "!{NAME.next <data>}"),
+    ("use $module", "$NAME[one]"),
+]
