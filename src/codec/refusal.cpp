@@ -197,6 +197,12 @@ Wording word_refusal(const Refusal& refusal, const Shape& shape) {
   std::unreachable();
 }
 
+bool is_map_value(const program::Site& site, program::ShapeId shape) {
+  return std::ranges::any_of(site.shapes, [&](const Shape& outer) {
+    return outer.need == Need::map && outer.inner == shape;
+  });
+}
+
 std::string describe_number(const Value& number) {
   const std::string text = excerpt(scalar_text(number), 40);
   if (number.is(ValueKind::integer)) {
@@ -284,6 +290,10 @@ std::optional<std::string> suggest_key(const Value& record, std::string_view key
 Failure refusal_failure(const Door& door, const Refusal& refusal, std::string_view origin) {
   const Shape& shape = door.site.shapes[refusal.shape];
   Wording wording = word_refusal(refusal, shape);
+  if (refusal.fault == Fault::mismatch && is_map_value(door.site, refusal.shape)) {
+    wording.hint += ". Its object is used as a map, whose values all have one type; to read it by "
+                    "name too, give `keys`, `entries` or `without` its own `!{admit $x}`";
+  }
   std::string pointer = refusal.pointer;
   if (refusal.fault == Fault::missing_field || refusal.fault == Fault::extra_field) {
     extend_pointer(pointer, refusal.field);

@@ -46,6 +46,14 @@ Keys csv_columns(const vm::Call& call, const Value& names) {
   return columns;
 }
 
+codec::Totals csv_totals(const vm::Call& call, std::string_view choice) {
+  if (choice != "keep" && choice != "drop") {
+    throw bad_csv_option(call, fmt::format("`totals` is `{}`", excerpt(choice)),
+                         "`totals` is `keep` or `drop`");
+  }
+  return choice == "keep" ? codec::Totals::keep : codec::Totals::drop;
+}
+
 } // namespace
 
 std::string_view builtin_name(const vm::Call& call) {
@@ -97,6 +105,11 @@ codec::CsvOptions csv_options(const vm::Call& call, const Value& options) {
     } else {
       chosen.columns = csv_columns(call, *header);
     }
+  }
+  if (const Value* totals = given_option(options, "totals")) {
+    chosen.totals = csv_totals(call, totals->as_text());
+  } else if (!chosen.has_header || chosen.columns) {
+    chosen.totals = codec::Totals::keep;
   }
   return chosen;
 }

@@ -49,13 +49,35 @@ public:
     return true;
   }
 
+  void take_weekday() {
+    if (take("%a")) {
+      skip(", ");
+    }
+  }
+
+  /// `date`, git and C's `ctime` put the time straight after the day, and the year after that.
+  bool take_day_without_year() {
+    const std::string_view start = rest_;
+    if (take("%b %d") && rest_.starts_with(' ') && rest_.substr(0, 4).contains(':')) {
+      return true;
+    }
+    rest_ = start;
+    return false;
+  }
+
+  bool take_late_year() {
+    skip(" ");
+    if (leading_digits(rest_).size() != 4 || !take("%Y")) {
+      return false;
+    }
+    take_zone();
+    return true;
+  }
+
   bool take_date() {
     const std::size_t digits = leading_digits(rest_).size();
     if (digits == 8) {
       return take("%Y%m%d");
-    }
-    if (digits == 0 && take("%a")) {
-      skip(", ");
     }
     const std::string_view start = rest_;
     return std::ranges::any_of(date_formats, [&](const char* format) {
@@ -74,6 +96,10 @@ public:
       return;
     }
     take_half_of_day();
+    take_zone();
+  }
+
+  void take_zone() {
     skip(" ");
     take_universal_zone();
     // Go follows an offset with the zone's name.
@@ -153,7 +179,8 @@ private:
   std::optional<int> start_of_half_day_;
 };
 
-bool is_zone_name(std::string_view text) {
+bool starts_with_zone_name(std::string_view text) {
+  text = text.substr(0, text.find(' '));
   return text.size() >= 2 && text.size() <= 5 &&
          std::ranges::all_of(text, [](char byte) { return byte >= 'A' && byte <= 'Z'; });
 }
@@ -215,12 +242,18 @@ char take_format_piece(std::string_view& format, std::string& piece) {
 
 std::expected<double, BadTime> read_time(std::string_view text) {
   TimeScanner scanner(text);
-  if (!scanner.take_date()) {
+  scanner.take_weekday();
+  const bool year_is_late = scanner.take_day_without_year();
+  if (!year_is_late && !scanner.take_date()) {
     return not_a_date(trimmed(text));
   }
   scanner.take_time_of_day();
-  if (is_zone_name(scanner.rest())) {
+  const bool lacks_year = year_is_late && !scanner.take_late_year();
+  if (starts_with_zone_name(scanner.rest())) {
     return bad_time("names its zone, and gives no offset", zone_hint);
+  }
+  if (lacks_year) {
+    return bad_time("has no year", "add it at the end, as in parse-time \"$time 2026\"");
   }
   if (!scanner.rest().empty()) {
     return bad_time(fmt::format("is not a time from \"{}\" on", excerpt(scanner.rest(), 20)),

@@ -323,7 +323,9 @@ void read_csv(Source& source, const Origin& origin, const CsvOptions& options,
   TextSource text(source, origin);
   CsvParser parser(origin, CsvRows(origin, options.has_header, options.columns));
   parser.expect_opening(options);
-  read_records(text, parser, sink);
+  TotalsFilter filter(origin, options.totals, sink);
+  read_records(text, parser, [&](Record& row) { filter.take(row); });
+  filter.finish();
 }
 
 } // namespace leat::codec

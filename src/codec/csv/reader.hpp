@@ -1,6 +1,7 @@
 // CSV by RFC 4180, and as spreadsheets save it. Every cell is text.
 #pragma once
 
+#include "codec/csv/totals.hpp"
 #include "codec/records.hpp"
 #include "codec/source.hpp"
 #include "value/record.hpp"
@@ -19,6 +20,7 @@ struct CsvOptions {
   bool has_header = true;
   /// Names for the columns of an input that has no header.
   std::optional<Keys> columns;
+  Totals totals = Totals::refuse;
 };
 
 /// Gives out a map for each row, as soon as it has come.

@@ -210,6 +210,7 @@ private:
     YamlNode record{.value = Value::empty_record(), .size = node_size, .height = 1};
     while (advance() != YAML_MAPPING_END_EVENT) {
       const yaml_mark_t place = event_.start_mark;
+      check_indentation();
       const YamlNode key = read_part(record, depth);
       if (!key.key) {
         throw malformed(place, "this key is a list or a map, but a key must be text",
@@ -224,6 +225,15 @@ private:
       }
     }
     return record;
+  }
+
+  /// To YAML a no-break space is a letter, so a key indented with some would join the wrong map.
+  void check_indentation() const {
+    if (event_.type == YAML_SCALAR_EVENT && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        yaml_text(event_.data.scalar.value).starts_with("\u00a0")) {
+      throw malformed(event_.start_mark, "this key is indented with a no-break space",
+                      "indent with plain spaces; if it is part of the key, put the key in quotes");
+    }
   }
 
   /// A key of the record's own wins over a merged one, and an earlier merged one over a later.

@@ -123,9 +123,11 @@ constexpr auto decoder_entries = std::to_array<vm::Builtin>({
      .output = "[{\"zip\":\"01234\",\"town\":\"Ely\"}]\n",
      .body = from_csv},
     {.signature = {"from-csv-with",
-                   "[sep?: String, header?: h:data, skip?: Int] -> F[bytes,none] [Map String]"},
-     .summary = "Does what `from-csv` does, with a separator, lines to skip at the top, or for a "
-                "file with no header, `header: false` or a list of names.",
+                   "[sep?: String, header?: h:data, skip?: Int, totals?: String] -> "
+                   "F[bytes,none] [Map String]"},
+     .summary = "Does what `from-csv` does, with a separator, lines to skip at the top, "
+                "`totals: drop` or `keep`, or for a file with no header, `header: false` or a list "
+                "of names.",
      .example = R"(from-csv-with [sep: ':', header: [user, id]] << "ada:1\n" | to-json)",
      .output = "[{\"user\":\"ada\",\"id\":\"1\"}]\n",
      .body = from_csv_with},

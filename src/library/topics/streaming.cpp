@@ -152,14 +152,16 @@ constexpr auto streaming_entries = std::to_array<vm::Builtin>({
      .example = R"(each-csv { |row| echo $row[town] } << "zip,town\n01234,Ely\n")",
      .output = "Ely\n",
      .body = each_of_stream<Streamed::csv>},
-    {.signature = {"fold-csv-with", "[sep?: String, header?: h:data, skip?: Int] -> "
-                                    "{a -> Map String -> F[i,o] a} -> a -> F[bytes,o] a"},
+    {.signature = {"fold-csv-with",
+                   "[sep?: String, header?: h:data, skip?: Int, totals?: String] -> "
+                   "{a -> Map String -> F[i,o] a} -> a -> F[bytes,o] a"},
      .summary = "Does what `fold-csv` does, with the options of `from-csv-with`.",
      .example = "seq 3 | fold-csv-with [header: [n]] { |all row| \"$all$row[n]\" } '' | to-line",
      .output = "123\n",
      .body = fold_stream<Streamed::csv_with_options>},
-    {.signature = {"each-csv-with", "[sep?: String, header?: h:data, skip?: Int] -> "
-                                    "{Map String -> F[i,o] dropped b} -> F[bytes,o] Unit"},
+    {.signature = {"each-csv-with",
+                   "[sep?: String, header?: h:data, skip?: Int, totals?: String] -> "
+                   "{Map String -> F[i,o] dropped b} -> F[bytes,o] Unit"},
      .summary = "Does what `each-csv` does, with the options of `from-csv-with`.",
      .example =
          R"(each-csv-with [skip: 1] { |row| echo $row[town] } << "Towns\nzip,town\n1,Ely\n")",

@@ -1,9 +1,9 @@
 #include "repl/advice/outline.hpp"
 
 #include "syntax/parser.hpp"
+#include "syntax/spelling.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <memory>
 
 namespace leat::repl {
@@ -63,7 +63,7 @@ char Outline::open_quote() const {
 }
 
 bool is_name_byte(char byte) {
-  return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_' || byte == '-';
+  return syntax::is_name_character(byte) || byte == '-';
 }
 
 } // namespace leat::repl

@@ -1,0 +1,82 @@
+#include "codec/csv/totals.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace leat::codec {
+
+namespace {
+
+/// People and spreadsheets write the label with a capital; a program's `total` is a key like any.
+bool is_totals_label(std::string_view cell) {
+  constexpr std::array<std::string_view, 8> labels{"Total", "Totals", "Grand total", "Subtotal",
+                                                   "Sum",   "Summe",  "Gesamt",      "Totale"};
+  if (cell.front() != 'T' && cell.front() != 'G' && cell.front() != 'S') {
+    return false;
+  }
+  cell = cell.substr(0, cell.find_last_not_of(": ") + 1);
+  return std::ranges::any_of(labels, [&](std::string_view label) {
+    return label.size() == cell.size() &&
+           ::strncasecmp(label.data(), cell.data(), cell.size()) == 0; // NOLINT(*-stringview-*)
+  });
+}
+
+bool has_digit(const Value& cell) {
+  return cell.as_text().find_first_of("0123456789") != std::string_view::npos;
+}
+
+bool is_amount_or_blank(const Value& cell) {
+  return has_digit(cell) || cell.as_text().find_first_not_of(" -") == std::string_view::npos;
+}
+
+/// The cells from the first that is not empty.
+std::span<const Value> filled_cells(const Record& row) {
+  std::span<const Value> cells = row.value.values();
+  while (!cells.empty() && cells.front().as_text().empty()) {
+    cells = cells.subspan(1);
+  }
+  return cells;
+}
+
+bool looks_like_totals(const Record& row) {
+  const std::span<const Value> cells = filled_cells(row);
+  return !cells.empty() && is_totals_label(cells.front().as_text()) &&
+         std::ranges::any_of(cells, has_digit) &&
+         std::ranges::all_of(cells.subspan(1), is_amount_or_blank);
+}
+
+} // namespace
+
+void TotalsFilter::take(Record& row) {
+  if (waiting_) [[unlikely]] {
+    sink_(*waiting_);
+    waiting_.reset();
+  }
+  if (!std::exchange(has_rows_, true) || totals_ == Totals::keep || !looks_like_totals(row)) {
+    sink_(row);
+  } else if (totals_ == Totals::refuse) {
+    waiting_ = std::move(row);
+  }
+}
+
+void TotalsFilter::finish() const {
+  if (!waiting_) {
+    return;
+  }
+  throw origin_.malformed(
+      waiting_->line, 0,
+      fmt::format("the last row is labelled `{}`, so it seems to add up the others",
+                  excerpt(filled_cells(*waiting_).front().as_text())),
+      fmt::format("to leave it out, write `{}{} [totals: drop]`; if it is data, `[totals: keep]`",
+                  origin_.decoder, origin_.decoder.ends_with("-with") ? "" : "-with"));
+}
+
+} // namespace leat::codec
