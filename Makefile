@@ -16,7 +16,7 @@ MAKEFLAGS += --no-print-directory
 
 LEAT := build/release/leat
 CXX_FILES = $(shell find src tests -name '*.[ch]pp')
-SHELL_FILES = .ci/run $(shell grep -rlE '^.!.*/(env )?(ba)?sh$$' tools examples) \
+SHELL_FILES = .ci/run $(shell grep -rlE '^.!.*/(env )?(ba)?sh$$' tools examples packaging) \
               packaging/completions/leat.bash
 LEAT_FILES = $(shell find bench examples -name '*.leat')
 THREADED_CASES = $(shell find tests/scripts -path '*/workers/*.cases' -o -name 'parallel*.cases')
@@ -49,8 +49,9 @@ debug: test-packages
 demo: release
 	@tools/demo $(LEAT)
 
+# Only bash expands the `~` of PREFIX=~/.local.
 install: release
-	cmake --install build/release --prefix "$(PREFIX)"
+	cmake --install build/release --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 package: release
 	@tools/install-packages package

@@ -12,6 +12,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # build makes every source file a header in the eyes of -Wsubobject-linkage.
   list(REMOVE_ITEM leat_warnings -Wshadow)
   list(APPEND leat_warnings -Wno-subobject-linkage)
+  # When it optimises, GCC 12 gives these wrongly inside its own strings and variants.
+  list(APPEND leat_warnings -Wno-restrict -Wno-maybe-uninitialized)
 endif()
 if(LEAT_STRICT)
   list(APPEND leat_warnings -Werror)

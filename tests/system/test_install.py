@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from support import LEAT, LeatTest, needs
+from support import LEAT, REPOSITORY, LeatTest, needs
 
 BUILD = LEAT.parent
 SCRIPT = 'let c = cmake -E capabilities | from-json; echo $[$c[version][major] >= 3]'
@@ -79,6 +79,13 @@ class InstallTest(BuildTest):
         )
 
 
+@needs("make")
+class MakeTest(LeatTest):
+    def test_a_prefix_may_start_with_a_tilde_that_the_shell_left(self):
+        plan = self.run_program("make", "-n", "-C", REPOSITORY, "install", "PREFIX=~/my tools")
+        self.assertIn(f'--prefix "{self.environment["HOME"]}/my tools"', plan.stdout)
+
+
 @needs("dpkg-deb")
 class PackageTest(BuildTest):
     def test_the_deb_and_the_tarball_work_when_unpacked(self):
@@ -89,6 +96,7 @@ class PackageTest(BuildTest):
         self.assertEqual(self.leat("--version").stdout, f"leat {version}")
         self.succeed("dpkg-deb", "--extract", deb, "from-deb")
         self.assert_works(self.folder / "from-deb/usr")
+        self.assertTrue((self.folder / "from-deb/usr/share/zsh/vendor-completions/_leat").is_file())
         self.succeed("tar", "--extract", "--file", tarball)
         self.assert_works(self.folder / tarball.name.removesuffix(".tar.gz"))
 
