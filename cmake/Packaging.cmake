@@ -16,7 +16,8 @@ foreach(folder site-functions vendor-completions)
   install(FILES ${packaging}/completions/leat.zsh RENAME _leat DESTINATION ${data}/zsh/${folder})
 endforeach()
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICES.md TYPE DOC)
-install(DIRECTORY docs examples editors TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs examples editors TYPE DOC USE_SOURCE_PERMISSIONS
+        PATTERN node_modules EXCLUDE)
 
 # A binary holds code from these libraries, so it travels with the notices of the very versions
 # that it was built from. NOTICES.md lists them.
