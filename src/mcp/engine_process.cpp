@@ -1,6 +1,5 @@
 #include "mcp/engine_process.hpp"
 
-#include "os/folder.hpp"
 #include "os/process_tree.hpp"
 #include "shell/files.hpp"
 #include "shell/remote/engine.hpp"
@@ -8,9 +7,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
-#include <charconv>
-#include <csignal>
 #include <thread>
 #include <utility>
 
@@ -18,23 +14,6 @@ namespace leat::mcp {
 namespace {
 
 constexpr std::chrono::seconds cleanup_time{2};
-
-/// An engine leads a session, by which its programs can be found even after it has crashed.
-std::vector<pid_t> groups_of_session(pid_t session) {
-  std::vector<pid_t> groups;
-  const os::Descriptor processes(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  for (const os::FolderEntry& entry :
-       os::list_folder(processes.get()).value_or(std::vector<os::FolderEntry>())) {
-    pid_t process = 0;
-    std::from_chars(entry.name.data(), entry.name.data() + entry.name.size(), process);
-    if (process > 0 && ::getsid(process) == session) {
-      if (const pid_t group = ::getpgid(process); group > 0) {
-        groups.push_back(group);
-      }
-    }
-  }
-  return groups;
-}
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   std::vector<char*> pointers;
@@ -78,9 +57,8 @@ EngineProcess::~EngineProcess() {
 os::ExitStatus EngineProcess::kill() {
   if (!exit_) {
     os::ProcessTree({&id_, 1}, {}, true).finish({});
-    for (const pid_t group : groups_of_session(id_)) {
-      ::kill(-group, SIGKILL);
-    }
+    // An engine leads a session, by which its programs can be found even after it has crashed.
+    os::kill_session(id_);
   }
   while (!exit_) {
     exit_ = os::wait_for(id_, {});

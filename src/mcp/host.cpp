@@ -5,7 +5,6 @@
 #include "os/folder.hpp"
 #include "shell/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -30,7 +29,7 @@ Host::Host(const vm::BuiltinTable& builtins, const Settings& settings)
 Host::~Host() {
   sessions_.clear();
   for (const std::string& folder : temporary_folders_) {
-    static_cast<void>(os::remove_tree(AT_FDCWD, folder));
+    static_cast<void>(os::remove_tree(folder));
   }
 }
 

@@ -1,20 +1,23 @@
 #include "os/folder.hpp"
 
+#include "os/spare_descriptors.hpp"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
-#include <memory>
+#include <utility>
 
 namespace leat::os {
 
 namespace {
 
-FolderEntry::Type type_of(int folder, const dirent& entry) {
+FolderEntry::Type type_of(int folder, const dirent64& entry) {
   unsigned type = entry.d_type;
   struct stat status{};
   if (type == DT_UNKNOWN && ::fstatat(folder, entry.d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
@@ -26,65 +29,122 @@ FolderEntry::Type type_of(int folder, const dirent& entry) {
   return type == DT_LNK ? FolderEntry::Type::link : FolderEntry::Type::other;
 }
 
-Result<void> empty_folder(int parent, const std::string& name) {
-  ::fchmodat(parent, name.c_str(), S_IRWXU, AT_SYMLINK_NOFOLLOW);
-  const auto folder =
-      adopt(::openat(parent, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-  if (!folder) {
-    return std::unexpected(folder.error());
+/// Opens a folder for listing, and makes it one that can be emptied.
+Result<Descriptor> open_to_empty(int parent, const std::string& name) {
+  const auto place =
+      adopt(::openat(parent, name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (!place) {
+    return std::unexpected(place.error());
   }
-  const auto entries = list_folder(folder->get());
-  if (!entries) {
-    return std::unexpected(entries.error());
+  ::chmod(fmt::format("/proc/thread-self/fd/{}", place->get()).c_str(), S_IRWXU);
+  return adopt(::openat(place->get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+std::pair<dev_t, ino_t> identity_of(const Descriptor& folder) {
+  struct stat status{};
+  ::fstat(folder.get(), &status);
+  return {status.st_dev, status.st_ino};
+}
+
+/// Only the innermost folder is open, so depth costs neither descriptors nor stack.
+class TreeRemoval {
+public:
+  Result<void> run(const std::string& path) {
+    remove_or_enter(path);
+    while (!levels_.empty()) {
+      if (std::vector<FolderEntry>& left = levels_.back().left; left.empty()) {
+        leave();
+      } else {
+        const FolderEntry entry = std::move(left.back());
+        left.pop_back();
+        remove_or_enter(entry.name);
+      }
+    }
+    return outcome_;
   }
-  Result<void> outcome;
-  for (const FolderEntry& entry : *entries) {
-    if (auto removed = remove_tree(folder->get(), entry.name); !removed) {
-      outcome = removed;
+
+private:
+  struct Level {
+    std::string name;
+    std::pair<dev_t, ino_t> identity;
+    std::vector<FolderEntry> left;
+  };
+
+  int here() const { return levels_.empty() ? AT_FDCWD : innermost_.get(); }
+
+  /// The first error is the cause of those that follow.
+  void note(int error) {
+    if (outcome_ && error != ENOENT) {
+      outcome_ = std::unexpected(error);
     }
   }
-  return outcome;
-}
+
+  void remove_or_enter(const std::string& name) {
+    if (::unlinkat(here(), name.c_str(), 0) == 0) {
+      return;
+    }
+    if (errno != EISDIR) {
+      note(errno);
+      return;
+    }
+    auto folder = open_to_empty(here(), name);
+    auto entries = folder ? list_folder(folder->get()) : std::unexpected(folder.error());
+    if (entries) {
+      levels_.push_back({name, identity_of(*folder), std::move(*entries)});
+      innermost_ = std::move(*folder);
+    } else if (::unlinkat(here(), name.c_str(), AT_REMOVEDIR) != 0) {
+      note(entries.error());
+    }
+  }
+
+  void leave() {
+    const std::string name = std::move(levels_.back().name);
+    levels_.pop_back();
+    if (!levels_.empty()) {
+      auto parent = adopt(::openat(innermost_.get(), "..", O_PATH | O_CLOEXEC));
+      // A folder that was moved meanwhile would lead out of the tree.
+      if (!parent || identity_of(*parent) != levels_.back().identity) {
+        note(parent ? ESTALE : parent.error());
+        levels_.clear();
+        return;
+      }
+      innermost_ = std::move(*parent);
+    }
+    if (::unlinkat(here(), name.c_str(), AT_REMOVEDIR) != 0) {
+      note(errno);
+    }
+  }
+
+  std::vector<Level> levels_;
+  Descriptor innermost_;
+  Result<void> outcome_;
+};
 
 } // namespace
 
+// `fdopendir` would take a descriptor for itself, and there may be none to spare.
 Result<std::vector<FolderEntry>> list_folder(int folder) {
-  auto copy = duplicate(folder);
-  if (!copy) {
-    return std::unexpected(copy.error());
-  }
-  const auto close_stream = [](DIR* stream) { ::closedir(stream); };
-  const std::unique_ptr<DIR, decltype(close_stream)> stream(::fdopendir(copy->get()));
-  if (!stream) {
-    return last_error();
-  }
-  copy->release();
   std::vector<FolderEntry> entries;
+  alignas(dirent64) std::array<char, 16384> records;
   while (true) {
-    errno = 0;
-    const dirent* entry = ::readdir(stream.get());
-    if (entry == nullptr) {
-      return errno == 0 ? Result<std::vector<FolderEntry>>(std::move(entries)) : last_error();
+    const ssize_t size = ::getdents64(folder, records.data(), records.size());
+    if (size <= 0) {
+      // A folder that has been deleted is empty.
+      return size == 0 || errno == ENOENT ? Result<std::vector<FolderEntry>>(std::move(entries))
+                                          : last_error();
     }
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") {
-      entries.push_back({.name = std::string(name), .type = type_of(folder, *entry)});
+    for (const char* next = records.data(); next < records.data() + size;) {
+      const auto& entry = *reinterpret_cast<const dirent64*>(next);
+      if (const std::string_view name = entry.d_name; name != "." && name != "..") {
+        entries.push_back({.name = std::string(name), .type = type_of(folder, entry)});
+      }
+      next += entry.d_reclen;
     }
   }
 }
 
-Result<void> remove_tree(int folder, const std::string& name) {
-  if (::unlinkat(folder, name.c_str(), 0) == 0 || errno == ENOENT) {
-    return {};
-  }
-  if (errno != EISDIR) {
-    return last_error();
-  }
-  const auto emptied = empty_folder(folder, name);
-  if (::unlinkat(folder, name.c_str(), AT_REMOVEDIR) == 0) {
-    return {};
-  }
-  return emptied ? last_error() : emptied;
+Result<void> remove_tree(const std::string& path) {
+  return with_spare_descriptors([&] { return TreeRemoval().run(path); });
 }
 
 std::string fresh_name(std::string_view prefix) {

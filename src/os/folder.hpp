@@ -22,7 +22,11 @@ struct FolderEntry {
 Result<std::vector<FolderEntry>> list_folder(int folder);
 
 /// Removes a file, or a folder with all that it holds, read-only or not. It follows no link.
-Result<void> remove_tree(int folder, const std::string& name);
+Result<void> remove_tree(const std::string& path);
+
+inline Result<void> remove_tree(int /*working_folder*/, const std::string& path) {
+  return remove_tree(path);
+}
 
 /// A name that starts with the prefix, and that nobody can guess.
 std::string fresh_name(std::string_view prefix);

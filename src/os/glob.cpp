@@ -151,10 +151,11 @@ private:
   }
 
   Entries list(const std::string& prefix) {
-    const Descriptor folder = open(prefix.empty() ? "." : prefix, O_RDONLY | O_DIRECTORY);
+    const std::string path = prefix.empty() ? "." : prefix;
+    const Descriptor folder = open(path, O_RDONLY | O_DIRECTORY);
     auto entries = folder ? list_folder(folder.get()) : Entries();
     if (!entries) {
-      note(prefix, entries.error());
+      note(path, entries.error());
       return {};
     }
     return std::move(*entries);

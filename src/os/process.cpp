@@ -1,10 +1,12 @@
 #include "os/process.hpp"
 
 #include "os/sandbox/sandbox.hpp"
+#include "os/spare_descriptors.hpp"
 
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -66,6 +68,9 @@ LaunchError become(const Launch& launch) {
     join_group(launch);
   }
   set_signal_mask(0);
+  if (launch.ends_with_thread) {
+    ::syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGTERM);
+  }
   if (launch.folder >= 0 && ::syscall(SYS_fchdir, launch.folder) != 0) {
     return {.step = Step::folder, .error = errno};
   }
@@ -228,8 +233,11 @@ Result<Descriptor> watch_exit(pid_t child) {
 }
 
 bool has_controlling_terminal() {
-  static const bool has_one =
-      static_cast<bool>(Descriptor(::open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC)));
+  const auto open_terminal = []() -> Result<void> {
+    const auto terminal = adopt(::open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    return terminal ? Result<void>() : std::unexpected(terminal.error());
+  };
+  static const bool has_one = with_spare_descriptors(open_terminal).has_value();
   return has_one;
 }
 

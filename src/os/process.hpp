@@ -29,6 +29,8 @@ struct Launch {
   int terminal = -1;
   /// It leads a session of its own, and is not this process's child.
   bool detached = false;
+  /// It gets SIGTERM if the thread that starts it goes first, as when this process is killed.
+  bool ends_with_thread = false;
   const Sandbox* sandbox = nullptr;
 };
 

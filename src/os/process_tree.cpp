@@ -2,6 +2,7 @@
 
 #include "os/folder.hpp"
 #include "os/process.hpp"
+#include "os/spare_descriptors.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -33,13 +34,34 @@ Number number_in(std::string_view text) {
   return number;
 }
 
+/// Empty if it cannot be read.
+std::string kernel_file(const std::string& path) {
+  const auto read_file = [&] {
+    const auto file = adopt(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    return file ? read_all(file->get()) : std::unexpected(file.error());
+  };
+  return with_spare_descriptors(read_file).value_or("");
+}
+
+std::vector<pid_t> process_ids() {
+  const auto list_processes = [] {
+    const auto folder = adopt(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    return folder ? list_folder(folder->get()) : std::unexpected(folder.error());
+  };
+  std::vector<pid_t> ids;
+  for (const FolderEntry& entry :
+       with_spare_descriptors(list_processes).value_or(std::vector<FolderEntry>())) {
+    if (const auto id = number_in<pid_t>(entry.name); id > 0) {
+      ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
 /// Reads /proc/ID/stat, whose fields proc(5) numbers. Gives nothing for a process that has ended.
 std::optional<ProcessEntry> read_process(pid_t id) {
-  const std::string path = "/proc/" + std::to_string(id) + "/stat";
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 1024> buffer;
-  const ssize_t count = file ? ::read(file.get(), buffer.data(), buffer.size()) : 0;
-  const std::string_view line(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  const std::string status = kernel_file("/proc/" + std::to_string(id) + "/stat");
+  const std::string_view line = status;
   const std::size_t name_end = line.rfind(") ");
   if (name_end == std::string_view::npos) {
     return std::nullopt;
@@ -65,8 +87,7 @@ std::optional<ProcessEntry> read_process(pid_t id) {
 /// round.
 pid_t lowest_descendant_id(pid_t root) {
   const auto process = read_process(root);
-  const Descriptor load(::open("/proc/loadavg", O_RDONLY | O_CLOEXEC));
-  const std::string line = read_all(load.get()).value_or("");
+  const std::string line = kernel_file("/proc/loadavg");
   const auto latest_id = number_in<pid_t>(std::string_view(line).substr(line.rfind(' ') + 1));
   timespec now{};
   ::clock_gettime(CLOCK_BOOTTIME, &now);
@@ -78,9 +99,7 @@ pid_t lowest_descendant_id(pid_t root) {
 
 std::vector<ProcessEntry> read_processes(pid_t lowest_id) {
   std::vector<ProcessEntry> processes;
-  const Descriptor folder(::open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  for (const auto& entry : list_folder(folder.get()).value_or(std::vector<FolderEntry>())) {
-    const auto id = number_in<pid_t>(entry.name);
+  for (const pid_t id : process_ids()) {
     if (const auto process = id >= lowest_id ? read_process(id) : std::nullopt) {
       processes.push_back(*process);
     }
@@ -180,6 +199,14 @@ void ProcessTree::finish(Clock::duration grace) {
       signal(SIGTERM);
     }
     std::this_thread::sleep_for(pause);
+  }
+}
+
+void kill_session(pid_t session) {
+  for (const pid_t process : process_ids()) {
+    if (const pid_t group = ::getsid(process) == session ? ::getpgid(process) : -1; group > 0) {
+      ::kill(-group, SIGKILL);
+    }
   }
 }
 

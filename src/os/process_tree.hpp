@@ -45,4 +45,7 @@ private:
   bool frozen_ = false;
 };
 
+/// Sends SIGKILL to every process group of a session, whose leader must not have been reaped.
+void kill_session(pid_t session);
+
 } // namespace leat::os

@@ -144,12 +144,13 @@ Result<void> Replacement::copy_to_new_file(const std::string& name) const {
   return copy_content(content_.get(), file->get());
 }
 
+bool Replacement::link_as(const std::string& name) const {
+  return ::linkat(AT_FDCWD, descriptor_path(content_.get()).c_str(), destination_.folder.get(),
+                  name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 Result<void> Replacement::publish(const std::string& name) const {
   const int folder = destination_.folder.get();
-  const std::string content = descriptor_path(content_.get());
-  const auto link_as = [&](const std::string& link) {
-    return ::linkat(AT_FDCWD, content.c_str(), folder, link.c_str(), AT_SYMLINK_FOLLOW) == 0;
-  };
   if (!destination_.status && link_as(name)) {
     return {};
   }
@@ -176,10 +177,17 @@ Result<void> Replacement::overwrite() const {
       (errno == ENOSPC || errno == EDQUOT)) {
     return last_error();
   }
-  if (auto copied = copy_content(content_.get(), file->get()); !copied) {
-    return copied;
+  // A kill during the copy leaves the old file torn, so until its end the new content has a name.
+  const std::string spare = fresh_name(destination_.name + ".new-");
+  const bool has_spare = link_as(spare);
+  Result<void> outcome = copy_content(content_.get(), file->get());
+  if (outcome && ::ftruncate(file->get(), size) != 0) {
+    outcome = last_error();
   }
-  return ::ftruncate(file->get(), size) == 0 ? Result<void>() : last_error();
+  if (has_spare) {
+    ::unlinkat(destination_.folder.get(), spare.c_str(), 0);
+  }
+  return outcome;
 }
 
 Result<void> Replacement::commit() {

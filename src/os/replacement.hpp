@@ -48,6 +48,7 @@ private:
       : destination_(std::move(destination)), content_(std::move(content)) {}
 
   bool take_on_attributes(int file) const;
+  bool link_as(const std::string& name) const;
   Result<void> publish(const std::string& name) const;
   Result<void> copy_to_new_file(const std::string& name) const;
   Result<void> overwrite() const;

@@ -122,6 +122,8 @@ Child::Child(Shell& shell, Command command) : job_(shell.scope().job), line_(she
     oversight_ = shell.context().oversight;
     start_time_ = audit_clock();
   }
+  // Whoever started an engine outlives it, and expects nothing of it to be left.
+  prepared.launch.ends_with_thread = !command.is_leat && !shell.session().options().owns_process;
   if (job_) {
     job_->launch([&](JobPlacement placement) {
       prepared.launch.group = placement.group;
@@ -131,7 +133,7 @@ Child::Child(Shell& shell, Command command) : job_(shell.scope().job), line_(she
   } else {
     // On a terminal, a program outside the foreground group could not ask for a password. At the
     // prompt a worker is in the background anyway, and must not get another entry's Ctrl-C.
-    if (shell.scope().strays &&
+    if ((shell.scope().strays || command.is_leat) &&
         (shell.session().options().interactive || !os::has_controlling_terminal())) {
       strays_ = shell.scope().strays;
       prepared.launch.group = 0;
@@ -187,6 +189,13 @@ os::ExitStatus Child::wait(Shell& shell) {
     }
     shell.attend();
   }
+}
+
+void Child::end_group_after_exit(Shell& shell) {
+  while (!is_reaped() && !os::wait_for(id_, {.keep = true})) {
+    shell.attend();
+  }
+  end();
 }
 
 void Child::end() {

@@ -28,6 +28,7 @@ struct Command {
   std::array<int, 4> descriptors = {0, 1, 2, -1};
   /// Runs this very binary, whatever the first word is. It is trusted to enforce the grant itself,
   /// so it gets this process's environment and not the scope's, and is neither traced nor audited.
+  /// Where there is no terminal it leads a process group, which outlasts it if it is killed.
   bool is_leat = false;
 };
 
@@ -57,6 +58,9 @@ public:
   /// Ends it with all that it started, and reaps it: first the signal, and SIGKILL after a grace.
   void end();
 
+  /// The same, but first lets it end by itself: what is left is in the group that it may lead.
+  void end_group_after_exit(Shell& shell);
+
   /// Ends several at once. Unless it is 0, the signal is one that the shell got, and passes on.
   static void end_all(std::span<Child* const> children, int signal);
 
@@ -71,7 +75,7 @@ private:
   os::Descriptor exit_descriptor_;
   std::optional<os::ExitStatus> status_;
   std::shared_ptr<JobControl> job_;
-  /// Set if it leads a process group of its own.
+  /// Hears of the process group that it leads, if that outlasts it.
   std::shared_ptr<StrayGroups> strays_;
   Oversight oversight_;
   double start_time_ = 0;

@@ -46,18 +46,23 @@ os::Result<os::Descriptor> inspect(Shell& shell, std::string_view path, int flag
   return file;
 }
 
+Failure deleted_folder_failure() {
+  return {failures::system, std::string(folder_is_deleted),
+          "`cd` to a folder that exists, by its absolute path"};
+}
+
 std::string near_path_hint(Shell& shell, std::string_view path) {
   const std::size_t name_start = path.rfind('/') + 1;
   const std::string parent(path.substr(0, name_start));
+  if (shell.context().folder->has_lost(path)) {
+    return std::string(folder_is_deleted);
+  }
   if (shell.context().oversight.is_confined()) {
     return {};
   }
   const auto folder = inspect(shell, parent.empty() ? "." : parent, O_RDONLY | O_DIRECTORY);
   if (!folder) {
     return folder.error() == ENOENT ? fmt::format("there is no folder `{}`", excerpt(parent)) : "";
-  }
-  if (struct stat status{}; ::fstat(folder->get(), &status) == 0 && status.st_nlink == 0) {
-    return "the working folder has been deleted";
   }
   const auto entries = os::list_folder(folder->get()).value_or(std::vector<os::FolderEntry>());
   std::vector<std::string_view> names;
@@ -153,14 +158,16 @@ std::vector<std::string> glob(Shell& shell, std::string_view pattern) {
   if (!matches) {
     throw file_failure(shell, "list", matches.error().path, matches.error().error);
   }
+  if (matches->empty() && shell.context().folder->has_lost(pattern)) {
+    throw deleted_folder_failure();
+  }
   return std::move(*matches);
 }
 
 const std::string& working_path(Shell& shell) {
   const std::string& path = shell.context().folder->path();
   if (path.empty()) {
-    throw Failure(failures::system, "the working folder has been deleted",
-                  "`cd` to a folder that exists, by its absolute path");
+    throw deleted_folder_failure();
   }
   return path;
 }
@@ -186,7 +193,9 @@ std::string make_temporary_folder(Shell& shell) {
   if (!folder || ::mkdirat(folder->get(), name.c_str(), S_IRWXU) != 0) {
     const int error = folder ? errno : folder.error();
     Failure failure = file_failure(shell, "make a temporary folder in", parent, error);
-    failure.diagnostic.hint = "set TMPDIR to a folder that can be written";
+    if (error != EMFILE) {
+      failure.diagnostic.hint = "set TMPDIR to a folder that can be written";
+    }
     throw Failure(std::move(failure));
   }
   return (std::filesystem::path(parent) / name).string();

@@ -97,7 +97,9 @@ std::expected<program::IndexedFile, std::string> read_source(Shell& shell, std::
   try {
     auto file = try_open_file(shell, path, O_RDONLY);
     if (!file) {
-      return std::unexpected(os::describe_error(file.error()));
+      return std::unexpected(shell.context().folder->has_lost(path)
+                                 ? std::string(folder_is_deleted)
+                                 : os::describe_error(file.error()));
     }
     return read_file(shell, path, std::move(*file));
   } catch (const Failure& failure) {

@@ -209,7 +209,8 @@ Failure launch_failure(const Context& context, std::string_view name, const std:
       ::faccessat(folder, path.c_str(), F_OK, 0) != 0) {
     return failure_of(name, status_not_found,
                       {failures::not_found, fmt::format("command not found: `{}`", quoted),
-                       "no file has this path"});
+                       std::string(context.folder->has_lost(path) ? folder_is_deleted
+                                                                  : "no file has this path")});
   }
   const Trouble trouble = trouble_with_launch(folder, path, error);
   const bool is_sandbox = error.step == os::LaunchError::Step::sandbox;

@@ -45,6 +45,12 @@ const std::string& Folder::path() const {
   return path_;
 }
 
+bool Folder::has_lost(std::string_view path) const {
+  struct stat status{};
+  return !path.starts_with('/') && !path.starts_with("../") &&
+         ::fstatat(descriptor(), "", &status, AT_EMPTY_PATH) == 0 && status.st_nlink == 0;
+}
+
 std::optional<std::string_view> Context::variable(std::string_view name) const {
   if (name == "PWD" && !folder->path().empty()) {
     return folder->path();
@@ -100,6 +106,16 @@ std::vector<std::string> Context::variables() const {
     entries.push_back("PWD=" + path);
   }
   return entries;
+}
+
+void Scope::check_room_for_stage() const {
+  constexpr unsigned deepest_stages = 250;
+  if (stage_depth >= deepest_stages) {
+    throw Failure(
+        failures::limit,
+        fmt::format("pipelines and `via` blocks are nested more than {} deep", deepest_stages),
+        "look for a block that calls itself in one of them, with no case that ends it");
+  }
 }
 
 } // namespace leat::shell

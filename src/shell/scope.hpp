@@ -34,11 +34,16 @@ public:
   /// Absolute, and spelled with the links that led here. Empty if it was deleted before the start.
   const std::string& path() const;
 
+  /// Whether the path starts from here, and so leads nowhere because this has been deleted.
+  bool has_lost(std::string_view path) const;
+
 private:
   os::Descriptor descriptor_;
   mutable std::once_flag path_is_known_;
   mutable std::string path_;
 };
+
+inline constexpr std::string_view folder_is_deleted = "the working folder has been deleted";
 
 /// Changes to the environment that the process inherited. A name without a value is unset.
 using Overrides = std::map<std::string, std::optional<std::string>, std::less<>>;
@@ -97,8 +102,12 @@ struct Scope {
   std::shared_ptr<JobControl> job;
   /// Set where a cancellation or a deadline must also end what finished programs left running.
   std::shared_ptr<StrayGroups> strays;
-  /// How many pipelines this is a stage of, one inside another.
+  /// How many pipelines and `via` blocks this runs in, one inside another, in whatever process.
   unsigned stage_depth = 0;
+
+  /// Throws a `Failure` if there may be no further level. Each holds threads or processes, so
+  /// runaway recursion must end long before the stack does.
+  void check_room_for_stage() const;
 };
 
 } // namespace leat::shell

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "shell/files.hpp"
+#include "shell/input.hpp"
 #include "shell/pipeline/pipeline.hpp"
 #include "shell/shell.hpp"
 
@@ -25,13 +26,39 @@ bool is_scripts_to_change(std::string_view name) {
          name != "OLDPWD" && name != "SHLVL" && !name.empty();
 }
 
+std::string text_to_source(Shell& shell, std::string_view path) {
+  Input file(shell,
+             std::make_shared<Source>(open_file(shell, path, O_RDONLY), escape_controls(path)));
+  // What is read from a pipe here would be missing when `sh` opens it.
+  std::string text(file.file() ? file.read_all().as_text() : "");
+  const bool has_mark = text.starts_with(byte_order_mark);
+  if (has_mark || text.contains("\r\n")) {
+    throw Failure(failures::bad_argument,
+                  fmt::format("source-env: `{}` has {}, which `sh` would misread", excerpt(path),
+                              has_mark ? "a byte-order mark" : "Windows line ends"),
+                  "convert it with `dos2unix`");
+  }
+  return text;
+}
+
+bool has_export_line(std::string_view text) {
+  return std::ranges::any_of(text | std::views::split('\n'), [](const auto& piece) {
+    std::string_view line(piece.begin(), piece.end());
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    return line.starts_with("export ") || line.starts_with("export\t");
+  });
+}
+
 std::string environment_after(Shell& shell, std::string_view path) {
-  constexpr std::string_view script = R"(. "$0" >&2 </dev/null; exec /usr/bin/env -0)";
+  // A list of settings, such as `.env` or /etc/os-release, exports nothing and means all of it.
+  const std::string script =
+      fmt::format(R"({}. "$0" >&2 </dev/null; exec /usr/bin/env -0)",
+                  has_export_line(text_to_source(shell, path)) ? "" : "set -a; ");
   const Shell::Restore undo(shell, &Context::allowed_statuses);
   shell.change_context().allowed_statuses.clear();
   try {
     return shell.capture([&] {
-      run_command(shell, {"/bin/sh", "-c", std::string(script), absolute_path(shell, path)},
+      run_command(shell, {"/bin/sh", "-c", script, absolute_path(shell, path)},
                   program::StageKind::program);
       return Value();
     });
@@ -49,7 +76,6 @@ std::string environment_after(Shell& shell, std::string_view path) {
 } // namespace
 
 void source_environment(Shell& shell, std::string_view path) {
-  open_file(shell, path, O_RDONLY);
   const std::string listing = environment_after(shell, path);
   if (listing.empty()) {
     throw Failure(failures::system,

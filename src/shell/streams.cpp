@@ -2,8 +2,8 @@
 
 #include "os/folder.hpp"
 #include "shell/files.hpp"
-#include "shell/pipeline/monitor.hpp"
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

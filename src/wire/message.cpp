@@ -196,7 +196,7 @@ LEAT_WIRE_EMPTY_STRUCT(LostReader);
 // Messages.
 LEAT_WIRE_STRUCT(Hello, from_engine, version, build);
 LEAT_WIRE_STRUCT(StreamPlan, framed, merged, captured, input_name, input_has_producers);
-LEAT_WIRE_STRUCT(RunBlock, store, block, scope, streams);
+LEAT_WIRE_STRUCT(RunBlock, store, block, scope, streams, stage_depth);
 LEAT_WIRE_STRUCT(Attach, seed);
 LEAT_WIRE_STRUCT(RunUnit, name, source, check_only, shown_limit);
 LEAT_WIRE_STRUCT(Input, bytes);

@@ -85,6 +85,8 @@ struct RunBlock {
   Slot block;
   StoredScope scope;
   StreamPlan streams;
+  /// How many pipelines and `via` blocks it runs in.
+  std::uint32_t stage_depth = 0;
 };
 
 /// Starts a session, which lasts until the stream ends.

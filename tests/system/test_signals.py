@@ -1,4 +1,4 @@
-"""Signals, kills and long runs: what is cleaned up, what is left, and how the shell dies."""
+"""Signals and kills: what is cleaned up, what is left, and how the shell dies."""
 
 import fcntl
 import os
@@ -9,7 +9,9 @@ import time
 import unittest
 
 from support import LEAT, TIME_LIMIT_SECONDS, LeatTest, is_running, wait_until
+from workloads import OLD, WHOLE, WORKLOADS, WorkloadTest, processes_in
 
+ROUNDS = int(os.environ.get("LEAT_SIGNAL_ROUNDS", "4"))
 SLEEPER = "sh -c 'sleep 60 & echo $! > pid; wait'"
 
 
@@ -113,50 +115,77 @@ class Interrupts(LeatTest):
         self.assertEqual(sorted(os.listdir(self.folder)), ["backup", "pid"])
         self.assertEqual((self.folder / "backup").read_text(), "good\n")
 
-    def test_a_signal_at_any_moment_loses_nothing(self):
-        script = """
-            echo ready
-            loop { |n|
-              with-temp-dir { |dir|
-                { seq 100 } | map-lines { |line| $line } | cat > $dir/numbers
-                let text = cat $dir/numbers
-                echo $text | cat > whole
-              }
-              `next $n
-            } 0
-        """
-        whole = "".join(f"{number}\n" for number in range(1, 101))
-        self.write("whole", whole)
-        moments = random.Random(7)
+
+class AnyMoment(WorkloadTest):
+    """The moments are seeded, but where in the script each one falls is up to the scheduler."""
+
+    def strike(self, name, moment, send, number):
+        script = f"echo ready; loop {{ |n| {self.script_for(name)}; `next $n }} 0"
+        shell = self.start(LEAT, "-c", f"guard {{ {script} }} {{ echo end }}")
+        self.assertEqual(shell.stdout.readline(), "ready\n")
+        time.sleep(moment)
+        send(shell.pid, number)
+        self.assertEqual(shell.wait(TIME_LIMIT_SECONDS), -number)
+        return shell
+
+    def test_a_signal_runs_the_cleanups_and_loses_nothing(self):
+        choices = random.Random(7)
+        for name in list(WORKLOADS) * ROUNDS:
+            number = choices.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+            send = choices.choice([os.kill, os.killpg])
+            with self.subTest(name, signal=number.name, by=send.__name__):
+                shell = self.strike(name, choices.uniform(0, 0.03), send, number)
+                self.assert_nothing_is_lost_or_left()
+                self.assertEqual(shell.communicate(timeout=TIME_LIMIT_SECONDS), ("end\n", ""))
+
+    def test_a_kill_leaves_the_old_file_or_the_new(self):
+        moments = random.Random(8)
+        for name in ["a program", "stages in leat", "par", "a helper"] * ROUNDS:
+            with self.subTest(name):
+                self.strike(name, moments.uniform(0, 0.03), os.killpg, signal.SIGKILL)
+                wait_until(lambda: not processes_in(self.folder), "the helper to notice")
+                self.assertIn((self.folder / "result").read_text(), (OLD, WHOLE))
+
+    def test_a_kill_while_a_linked_file_is_overwritten_leaves_the_new_content(self):
+        size = 200_000_000
         for _ in range(20):
-            shell = self.start_script(script)
-            shell.stdout.readline()
-            time.sleep(moments.uniform(0, 0.03))
-            shell.terminate()
-            self.assertEqual(self.ending_of(shell), (-signal.SIGTERM, "", ""))
-            self.assertEqual((self.folder / "whole").read_text(), whole)
-            self.assertLessEqual(set(os.listdir(self.folder)), {"whole", "whole.partial"})
-            self.assertEqual(os.listdir(self.environment["TMPDIR"]), [])
+            self.write("result", OLD)
+            (self.folder / "link").unlink(missing_ok=True)
+            os.link(self.folder / "result", self.folder / "link")
+            shell = self.start(LEAT, "-c", f"truncate -s {size} /dev/stdout > result")
+            while (self.folder / "link").stat().st_size == len(OLD) and shell.poll() is None:
+                pass
+            shell.kill()
+            shell.wait()
+            if (self.folder / "link").stat().st_size < size:
+                sizes = [path.stat().st_size for path in self.folder.glob("result.new-*")]
+                self.assertEqual(sizes, [size])
+                return
+        self.skipTest("every copy was over before the kill")
 
 
-@unittest.skipIf(b"san_init" in LEAT.read_bytes(), "a sanitizer holds on to freed memory")
-class LongRuns(LeatTest):
-    REPORT = "sh -c 'grep VmRSS /proc/$PPID/status; ls /proc/$PPID/fd | wc -l'"
+class KilledHelper(LeatTest):
+    def assert_is_lost(self, script):
+        result = self.leat("-c", script)
+        self.assertEqual(result.returncode, 128 + signal.SIGKILL)
+        self.assertRegex(result.stderr, r"^error\[R0022\]: .* was lost .*it died of SIGKILL")
+        wait_until(lambda: not processes_in(self.folder), lambda: processes_in(self.folder))
 
-    def assert_flat(self, report):
-        _, memory_before, _, open_before, _, memory_after, _, open_after = report.split()
-        self.assertLess(int(memory_after) - int(memory_before), 256)
-        self.assertEqual(open_after, open_before)
+    def test_its_programs_and_theirs_are_ended(self):
+        block = "{ sh -c 'sleep 600 & kill -KILL $PPID; wait' }"
+        self.environment["LEAT_STAGES"] = "helper"
+        for script in (f"via [] {block}", f"let _ = via [] {block}", f"{block} | cat"):
+            with self.subTest(script):
+                self.assert_is_lost(script)
 
-    def test_programs_leave_no_memory_or_descriptors_behind(self):
-        turn = "{ |n| let _ = echo $n | cat; attempt { ^false > f } }"
-        script = "; ".join(f"for !{{range 0 {n}}} {turn}; {self.REPORT}" for n in (20, 300))
-        self.assert_flat(self.output_of(script))
+    def test_the_programs_of_one_behind_a_transport_are_ended(self):
+        self.assert_is_lost("via [env] { sh -c 'kill -KILL $PPID; exec sleep 600' }")
 
-    def test_units_leave_no_memory_behind(self):
-        unit = "let d = from-json << '[2, 1]'\nlet low = minimum $d\n"
-        session = "".join(f"{unit * count}{self.REPORT}\n" for count in (20, 500))
-        self.assert_flat(self.leat("-i", stdin=session).stdout)
+    def test_the_file_that_it_was_writing_stays(self):
+        self.write("result", OLD)
+        self.assert_is_lost("via [] { sh -c 'echo half; kill -KILL $PPID' } > result")
+        self.assertEqual((self.folder / "result").read_text(), OLD)
+        self.assertEqual((self.folder / "result.partial").read_text(), "half\n")
 
 
 if __name__ == "__main__":

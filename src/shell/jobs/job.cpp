@@ -1,6 +1,7 @@
 #include "shell/jobs/job.hpp"
 
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 
 #include <fmt/core.h>
 #include <sys/eventfd.h>
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <system_error>
 #include <utility>
 
 namespace leat::shell {
@@ -56,15 +56,14 @@ Job::Job(JobBoard& board, JobPlan plan)
 
 void Job::start(Session& session) {
   try {
-    thread_ = std::thread([this, &session] {
+    thread_ = start_thread_for([this, &session] {
       Outcome outcome = run(session);
       const std::scoped_lock lock(board_.mutex);
       outcome_ = std::move(outcome);
       set_state(JobState::done);
     });
-  } catch (const std::system_error& error) {
-    outcome_ = Failure(failures::system, fmt::format("cannot start a job: {}",
-                                                     os::describe_error(error.code().value())));
+  } catch (const Failure& failure) {
+    outcome_ = failure;
     set_state(JobState::done);
   }
 }

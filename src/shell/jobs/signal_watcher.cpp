@@ -1,5 +1,7 @@
 #include "shell/jobs/signal_watcher.hpp"
 
+#include "shell/threads.hpp"
+
 #include <pthread.h>
 
 #include <csignal>
@@ -27,7 +29,7 @@ SignalWatcher::SignalWatcher(JobTable& jobs) {
     static_cast<void>(std::signal(signal, SIG_DFL));
   }
 
-  thread_ = std::thread([this, watched, &jobs] {
+  thread_ = start_thread_for([this, watched, &jobs] {
     for (int signal = 0; ::sigwait(&watched, &signal) == 0 && !is_over_;) {
       jobs.on_signal(signal);
     }

@@ -3,6 +3,7 @@
 #include "os/signals.hpp"
 #include "shell/files.hpp"
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 #include "shell/unwinding.hpp"
 
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 
 #include <algorithm>
 #include <array>
-#include <system_error>
 
 namespace leat::shell {
 
@@ -46,14 +46,6 @@ bool ends_the_run(const std::exception_ptr& ending) {
 }
 
 } // namespace
-
-std::thread start_thread_for(std::function<void()> work) {
-  try {
-    return std::thread(std::move(work));
-  } catch (const std::system_error& error) {
-    throw system_failure("start a thread", error.code().value());
-  }
-}
 
 int Monitor::descriptor_for(const std::shared_ptr<Sink>& sink) {
   if (const int descriptor = sink->descriptor(); descriptor >= 0) {

@@ -79,7 +79,4 @@ private:
   os::Event done_;
 };
 
-/// Throws a `Failure` if the system has no thread to give.
-std::thread start_thread_for(std::function<void()> work);
-
 } // namespace leat::shell

@@ -8,9 +8,8 @@
 #include "shell/remote/helper.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 #include "shell/unwinding.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <csignal>
@@ -19,8 +18,6 @@
 namespace leat::shell {
 
 namespace {
-
-constexpr unsigned deepest_stages = 250;
 
 /// The last stage that is written in leat runs on the calling thread, and any others get threads.
 class Pipeline {
@@ -41,11 +38,8 @@ public:
   }
 
   Value run() {
-    // Each level holds threads and processes, so runaway recursion must end long before the stack.
-    if (stages_.size() > 1 && shell_.scope().stage_depth >= deepest_stages) {
-      throw Failure(failures::limit,
-                    fmt::format("pipelines are nested more than {} deep", deepest_stages),
-                    "look for a block that calls itself in a pipeline, with no case that ends it");
+    if (stages_.size() > 1) {
+      shell_.scope().check_room_for_stage();
     }
     lay_streams();
     std::optional<Shell::Obligation> to_finish;

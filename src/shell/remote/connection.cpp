@@ -165,8 +165,12 @@ os::ExitStatus Connection::wait_for_exit() {
     return std::ranges::any_of(drains_, [](const Drain& drain) { return drain.read_end() >= 0; });
   };
   if (transport_.empty()) {
-    // A program that a cancelled block left running must not keep it waiting.
-    while (is_draining() && (relay(is_winding_down_ ? 0 : -1) || !is_winding_down_)) {
+    if (!finished_) {
+      child_->end_group_after_exit(shell_);
+    }
+    // A program that a cancelled or lost block left running must not keep it waiting.
+    const bool is_patient = finished_ && !is_winding_down_;
+    while (is_draining() && (relay(is_patient ? -1 : 0) || is_patient)) {
     }
   } else {
     const os::Clock::time_point limit = os::Clock::now() + patience;

@@ -62,7 +62,8 @@ void serve_block(Link& link, const vm::BuiltinTable& builtins, wire::RunBlock re
   const wire::Unpacker unpacker(std::move(request.store), builtins);
   const Value block = unpacker.unpack_block(request.block);
   const auto capture = std::make_shared<CaptureSink>();
-  Scope scope{.streams = planned_streams(link, request.streams, capture)};
+  Scope scope{.streams = planned_streams(link, request.streams, capture),
+              .stage_depth = request.stage_depth};
   // A nearby engine's programs stay in its process group, where the front end can find them.
   if (request.streams.framed) {
     scope.strays = std::make_shared<StrayGroups>();

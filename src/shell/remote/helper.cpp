@@ -30,6 +30,7 @@ struct PackedBlock {
     packer.drain();
     request.scope = pack_scope(packer, shell.session(), shell.context(), nearby);
     request.store = packer.finish();
+    request.stage_depth = shell.scope().stage_depth;
   }
 };
 
@@ -83,8 +84,10 @@ Value run_packed(Shell& shell, const std::vector<std::string>& transport, Packed
 
 Value run_via(Shell& shell, const std::vector<std::string>& transport, const Value& block,
               const Location& place) {
+  shell.scope().check_room_for_stage();
   try {
     PackedBlock packed(shell, block, transport.empty());
+    ++packed.request.stage_depth;
     return run_packed(shell, transport, packed, place);
   } catch (const wire::Unsendable& unsendable) {
     throw cannot_send(unsendable);

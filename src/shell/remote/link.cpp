@@ -4,6 +4,7 @@
 #include "shell/files.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 #include "wire/validation.hpp"
 
 #include <sys/eventfd.h>
@@ -36,8 +37,10 @@ Link::Link(wire::Channel channel, wire::Hello greeting)
   if (!wake_up_) {
     throw system_failure("start the engine", errno);
   }
+  // An engine that cannot work does not greet, so its front end knows that nothing has run.
+  const std::scoped_lock lock(mutex_);
+  thread_ = start_thread_for([this] { serve(); });
   channel_.send(greeting_);
-  thread_ = std::thread([this] { serve(); });
 }
 
 Link::~Link() {
@@ -138,6 +141,8 @@ void Link::serve() {
       serve_once(lock);
     } catch (const wire::Malformed& problem) {
       lose_front_end(problem.what());
+    } catch (const std::bad_alloc&) {
+      lose_front_end("more than there is memory for");
     }
   }
 }

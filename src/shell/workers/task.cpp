@@ -1,9 +1,9 @@
 #include "shell/workers/task.hpp"
 
 #include "shell/child.hpp"
-#include "shell/pipeline/monitor.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
+#include "shell/threads.hpp"
 #include "shell/workers/worker_table.hpp"
 
 #include <utility>
@@ -18,7 +18,11 @@ Task::Task(Session& session, Scope scope)
 
 std::thread Task::start(std::function<Value(Shell&)> body, std::function<void()> on_end) {
   return start_thread_for([this, body = std::move(body), on_end = std::move(on_end)]() mutable {
-    run(std::exchange(body, {}));
+    try {
+      run(std::exchange(body, {}));
+    } catch (const std::bad_alloc&) {
+      stopped_by_ = std::current_exception();
+    }
     on_end();
   });
 }
