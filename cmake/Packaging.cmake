@@ -21,7 +21,7 @@ install(DIRECTORY docs examples editors TYPE DOC USE_SOURCE_PERMISSIONS
 
 # A binary holds code from these libraries, so it travels with the notices of the very versions
 # that it was built from. NOTICES.md lists them.
-foreach(package libboost1.81-dev libc6-dev libcli11-dev libfmt-dev
+foreach(package libboost1.81-dev libc6-dev libfmt-dev
                 libpcre2-dev libseccomp-dev libstdc++-12-dev libtomlplusplus-dev
                 libutf8proc-dev libxxhash-dev libyaml-dev)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.txt

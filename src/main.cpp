@@ -28,8 +28,6 @@
 namespace leat {
 namespace {
 
-using cli::Arguments;
-
 struct Subcommand {
   std::string_view name;
   int (*run)(Arguments arguments);

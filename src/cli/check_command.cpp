@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace leat::cli {
 
@@ -26,42 +27,14 @@ A program that is not on PATH gets a warning. The status is 2 if there is an err
 )";
 
 struct CheckOptions {
-  bool help = false;
   bool types = false;
   std::string_view format = "text";
-  std::vector<std::string_view> files;
 };
 
-std::expected<CheckOptions, std::string> read_check_options(Arguments arguments) {
-  constexpr std::string_view joined_format = "--format=";
-  CheckOptions options;
-  bool flags_ended = false;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string_view word = arguments[at];
-    if (flags_ended || !word.starts_with('-') || word == "-") {
-      options.files.push_back(word);
-    } else if (word == "--") {
-      flags_ended = true;
-    } else if (word == "--help" || word == "-h") {
-      options.help = true;
-    } else if (word == "--types") {
-      options.types = true;
-    } else if (word == "--format") {
-      options.format = ++at < arguments.size() ? arguments[at] : "";
-    } else if (word.starts_with(joined_format)) {
-      options.format = word.substr(joined_format.size());
-    } else {
-      return std::unexpected(fmt::format("`leat check` has no flag `{}`", excerpt(word)));
-    }
-  }
-  if (options.format != "text" && options.format != "json") {
-    return std::unexpected("`--format` takes `text` or `json`");
-  }
-  if (options.files.empty() && !options.help) {
-    return std::unexpected("`leat check` needs a file to check");
-  }
-  return options;
-}
+constexpr auto check_flags = std::to_array<Flag<CheckOptions>>({
+    {"--types", false, [](CheckOptions& to, std::string_view) { to.types = true; }},
+    {"--format", true, [](CheckOptions& to, std::string_view format) { to.format = format; }},
+});
 
 check::Result check_file(shell::Shell& shell, std::string_view path, bool describe_names) {
   program::IndexedFile file;
@@ -126,24 +99,15 @@ void print_result(shell::Shell& shell, std::string_view prefix, const check::Res
   }
 }
 
-} // namespace
-
-int run_check(shell::Shell& shell, Arguments arguments) {
-  const auto options = read_check_options(arguments);
-  if (!options) {
-    return refuse_usage(options.error());
-  }
-  if (options->help) {
-    return print(check_usage);
-  }
+int check_files(shell::Shell& shell, Arguments paths, const CheckOptions& options) {
   bool has_error = false;
   Value diagnostics = Value::empty_list();
   Value types = Value::empty_list();
-  for (const std::string_view path : options->files) {
-    const check::Result result = check_file(shell, path, options->types);
+  for (const std::string_view path : paths) {
+    const check::Result result = check_file(shell, path, options.types);
     has_error |= std::ranges::count(result.diagnostics, Severity::error, &Diagnostic::severity) > 0;
-    if (options->format == "text") {
-      print_result(shell, options->files.size() > 1 ? escape_controls(path) + ": " : "", result);
+    if (options.format == "text") {
+      print_result(shell, paths.size() > 1 ? escape_controls(path) + ": " : "", result);
       continue;
     }
     for (const Diagnostic& diagnostic : result.diagnostics) {
@@ -153,11 +117,31 @@ int run_check(shell::Shell& shell, Arguments arguments) {
       push_back(types, type_record(path, name));
     }
   }
-  if (options->format == "json") {
+  if (options.format == "json") {
     const Value report = make_record({{"diagnostics", diagnostics}, {"types", types}});
     shell.output().write(codec::json_text(report, {.shown = true}) + '\n');
   }
   return has_error ? 2 : 0;
+}
+
+} // namespace
+
+int run_check(shell::Shell& shell, Arguments arguments) {
+  CheckOptions options;
+  const auto files = read_flags(check_flags, arguments, options);
+  if (!files) {
+    return refuse_usage(files.error().problem, "leat check");
+  }
+  if (files->wants_help) {
+    return print(check_usage);
+  }
+  if (options.format != "text" && options.format != "json") {
+    return refuse_usage("`--format` takes `text` or `json`", "leat check");
+  }
+  if (files->words.empty()) {
+    return refuse_usage("`leat check` needs a file to check", "leat check");
+  }
+  return check_files(shell, files->words, options);
 }
 
 } // namespace leat::cli

@@ -13,9 +13,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace leat::cli {
 namespace {
@@ -62,30 +62,26 @@ int format_file(shell::Shell& shell, std::string_view path, bool only_check) {
   return 0;
 }
 
+constexpr auto format_flags = std::to_array<Flag<bool>>({
+    {"--check", false, [](bool& only_check, std::string_view) { only_check = true; }},
+});
+
 } // namespace
 
-int run_format(shell::Shell& shell, std::span<const std::string_view> arguments) {
-  std::vector<std::string_view> paths;
+int run_format(shell::Shell& shell, Arguments arguments) {
   bool only_check = false;
-  bool flags_ended = false;
-  for (const std::string_view argument : arguments) {
-    if (flags_ended || argument == "-" || !argument.starts_with('-')) {
-      paths.push_back(argument);
-    } else if (argument == "--") {
-      flags_ended = true;
-    } else if (argument == "--check") {
-      only_check = true;
-    } else if (argument == "--help" || argument == "-h") {
-      return print(format_usage);
-    } else {
-      return refuse_usage(fmt::format("`leat fmt` has no flag `{}`", excerpt(argument)));
-    }
+  const auto paths = read_flags(format_flags, arguments, only_check);
+  if (!paths) {
+    return refuse_usage(paths.error().problem, "leat fmt");
   }
-  if (paths.empty()) {
-    return refuse_usage("`leat fmt` needs a file, or `-` for standard input");
+  if (paths->wants_help) {
+    return print(format_usage);
+  }
+  if (paths->words.empty()) {
+    return refuse_usage("`leat fmt` needs a file, or `-` for standard input", "leat fmt");
   }
   int status = 0;
-  for (const std::string_view path : paths) {
+  for (const std::string_view path : paths->words) {
     try {
       status = std::max(status, format_file(shell, path, only_check));
     } catch (const Failure& failure) {

@@ -1,14 +1,11 @@
 #include "cli/invocation.hpp"
 
-#include "base/text.hpp"
 #include "os/descriptor.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 namespace leat::cli {
 
@@ -16,13 +13,7 @@ namespace {
 
 using Mode = Invocation::Mode;
 
-struct Flag {
-  std::string_view name;
-  bool takes_value;
-  void (*apply)(Invocation& invocation, std::string_view value);
-};
-
-constexpr auto flags = std::to_array<Flag>({
+constexpr auto invocation_flags = std::to_array<Flag<Invocation>>({
     {"-c", false, [](Invocation& to, std::string_view) { to.mode = Mode::command; }},
     {"-i", false, [](Invocation& to, std::string_view) { to.session = true; }},
     {"-l", false, [](Invocation& to, std::string_view) { to.login = true; }},
@@ -42,73 +33,31 @@ constexpr auto flags = std::to_array<Flag>({
      [](Invocation& to, std::string_view path) { to.oversight.audit_file = path; }},
 });
 
-std::string unknown_flag(std::string_view name) {
-  std::array<std::string_view, flags.size()> names;
-  std::ranges::transform(flags, names.begin(), &Flag::name);
-  std::string problem = fmt::format("there is no flag `{}`", excerpt(name));
-  if (name == "-e" || name == "-u") {
-    return problem + ": every failure stops a script, and every name is checked";
+/// Other shells' flags get a word on what leat does instead.
+std::string flag_problem(const BadFlag& flag) {
+  if (flag.name == "-e" || flag.name == "-u") {
+    return flag.problem + ": every failure stops a script, and every name is checked";
   }
-  const auto near = name == "-x"      ? std::optional<std::string_view>("--trace")
-                    : name.size() > 2 ? nearest_name(name, names)
-                                      : std::nullopt;
-  return near ? fmt::format("{}; did you mean `{}`?", problem, *near) : problem;
-}
-
-/// Takes the flag's value from the arguments, unless it was given after `=`.
-std::expected<void, std::string> apply_flag(Invocation& invocation, std::string_view word,
-                                            Arguments& rest) {
-  const std::string_view name = word.substr(0, word.find('='));
-  const auto* flag = std::ranges::find(flags, name, &Flag::name);
-  if (flag == flags.end()) {
-    return std::unexpected(unknown_flag(name));
-  }
-  if (name.size() < word.size() && !flag->takes_value) {
-    return std::unexpected(fmt::format("`{}` takes no value", name));
-  }
-  std::string_view value = word.substr(std::min(name.size() + 1, word.size()));
-  if (flag->takes_value && name.size() == word.size()) {
-    if (rest.empty()) {
-      return std::unexpected(fmt::format("`{}` needs a value", name));
-    }
-    value = rest.front();
-    rest = rest.subspan(1);
-  }
-  flag->apply(invocation, value);
-  return {};
-}
-
-/// Letters may share a dash, as in `-lc`.
-std::expected<void, std::string> apply_word(Invocation& invocation, std::string_view word,
-                                            Arguments& rest) {
-  if (word.starts_with("--")) {
-    return apply_flag(invocation, word, rest);
-  }
-  for (const char letter : word.substr(1)) {
-    if (auto applied = apply_flag(invocation, std::string{'-', letter}, rest); !applied) {
-      return applied;
-    }
-  }
-  return {};
+  return flag.name == "-x" ? flag.problem + "; did you mean `--trace`?" : flag.problem;
 }
 
 } // namespace
 
 std::expected<Invocation, std::string> read_invocation(Arguments arguments) {
   Invocation invocation;
-  while (!arguments.empty() && arguments.front().starts_with('-') && arguments.front() != "-") {
+  while (!arguments.empty() && is_flag(arguments.front())) {
     const std::string_view word = arguments.front();
-    // A command's text may start with a dash: `-c -1`.
-    if (invocation.mode == Mode::command && word != "--" &&
-        std::ranges::count(flags, word, &Flag::name) == 0) {
-      break;
-    }
-    arguments = arguments.subspan(1);
     if (word == "--") {
+      arguments = arguments.subspan(1);
       break;
     }
-    if (auto applied = apply_word(invocation, word, arguments); !applied) {
-      return std::unexpected(std::move(applied.error()));
+    // A command's text may start with a dash: `-c -1`.
+    if (invocation.mode == Mode::command &&
+        std::ranges::count(invocation_flags, word, &Flag<Invocation>::name) == 0) {
+      break;
+    }
+    if (const auto taken = take_flag(invocation_flags, arguments, invocation); !taken) {
+      return std::unexpected(flag_problem(taken.error()));
     }
   }
   if (arguments.empty()) {
@@ -157,9 +106,8 @@ The status is 0, 2 if the script is refused before it runs, or else that of its 
 )";
 }
 
-int refuse_usage(std::string_view problem) {
-  (void)os::write_all(STDERR_FILENO,
-                      fmt::format("leat: {}\n`leat --help` shows the usage.\n", problem));
+int refuse_usage(std::string_view problem, std::string_view command) {
+  (void)os::write_all(STDERR_FILENO, usage_complaint(command, problem));
   return 2;
 }
 

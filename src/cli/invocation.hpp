@@ -1,18 +1,16 @@
-// What a command line without a subcommand asks for. It is read by hand, to keep start-up short.
+// What a command line without a subcommand asks for.
 #pragma once
 
+#include "base/flags.hpp"
 #include "shell/confinement/flags.hpp"
 
 #include <cstdint>
 #include <expected>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace leat::cli {
-
-using Arguments = std::span<const std::string_view>;
 
 struct Invocation {
   enum class Mode : std::uint8_t { standard_input, file, command, help, version };
@@ -33,7 +31,7 @@ std::expected<Invocation, std::string> read_invocation(Arguments arguments);
 std::string_view usage();
 
 /// Says what is wrong with a command line, and gives the status for that.
-int refuse_usage(std::string_view problem);
+int refuse_usage(std::string_view problem, std::string_view command = "leat");
 
 /// Writes to standard output, and gives 0, or 1 if that fails.
 int print(std::string_view text);

@@ -48,14 +48,16 @@ std::size_t write_schemas(shell::Shell& shell, const program::CheckedUnit& unit)
 
 } // namespace
 
-int run_schema(shell::Shell& shell, std::span<const std::string_view> arguments) {
-  if (arguments.size() == 1 && (arguments.front() == "--help" || arguments.front() == "-h")) {
+int run_schema(shell::Shell& shell, Arguments arguments) {
+  const auto paths = read_operands(arguments);
+  if (paths && paths->wants_help) {
     return print(schema_usage);
   }
-  if (arguments.size() != 1) {
-    return refuse_usage("`leat schema` takes one file");
+  if (!paths || paths->words.size() != 1) {
+    return refuse_usage(paths ? "`leat schema` takes one file" : paths.error().problem,
+                        "leat schema");
   }
-  const std::string_view path = arguments.front();
+  const std::string_view path = paths->words.front();
   program::IndexedFile file;
   try {
     file = shell::open_script(shell, path);

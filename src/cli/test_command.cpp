@@ -14,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace leat::cli {
@@ -34,60 +35,29 @@ The status is 0 if all pass, 1 if one fails or none is found, and 2 if a file ha
 
 struct TestOptions {
   TestSelection selection;
-  std::vector<std::string_view> paths;
   std::string_view junit_path;
+  bool has_bad_timeout = false;
   bool verbose = false;
-  bool help = false;
 };
 
-std::expected<void, std::string> set_test_option(TestOptions& options, std::string_view flag,
-                                                 std::string_view value) {
-  if (flag == "-k" || flag == "--filter") {
-    options.selection.filters.emplace_back(value);
-  } else if (flag == "--junit") {
-    options.junit_path = value;
-  } else if (flag == "--timeout") {
-    options.selection.timeout = library::read_float(value).value_or(0);
-    if (options.selection.timeout <= 0) {
-      return std::unexpected("`--timeout` takes a number of seconds above 0");
-    }
-  } else {
-    return std::unexpected(fmt::format("`leat test` has no flag `{}`", excerpt(flag)));
-  }
-  if (value.empty()) {
-    return std::unexpected(fmt::format("`{}` needs a value", flag));
-  }
-  return {};
+void add_test_filter(TestOptions& options, std::string_view text) {
+  options.selection.filters.emplace_back(text);
 }
 
-std::expected<TestOptions, std::string> read_test_options(Arguments arguments) {
-  TestOptions options;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string_view word = arguments[at];
-    if (word == "--") {
-      std::ranges::copy(arguments.subspan(at + 1), std::back_inserter(options.paths));
-      break;
-    }
-    if (!word.starts_with('-')) {
-      options.paths.push_back(word);
-    } else if (word == "--help" || word == "-h") {
-      options.help = true;
-    } else if (word == "--verbose" || word == "-v") {
-      options.verbose = true;
-    } else if (word == "--list") {
-      options.selection.lists_only = true;
-    } else {
-      const std::size_t equals = word.find('=');
-      const std::string_view value = equals != std::string_view::npos ? word.substr(equals + 1)
-                                     : ++at < arguments.size()        ? arguments[at]
-                                                                      : "";
-      if (const auto set = set_test_option(options, word.substr(0, equals), value); !set) {
-        return std::unexpected(set.error());
-      }
-    }
-  }
-  return options;
+void set_test_timeout(TestOptions& options, std::string_view text) {
+  options.selection.timeout = library::read_float(text).value_or(0);
+  options.has_bad_timeout = options.selection.timeout <= 0;
 }
+
+constexpr auto test_flags = std::to_array<Flag<TestOptions>>({
+    {"-k", true, add_test_filter},
+    {"--filter", true, add_test_filter},
+    {"--timeout", true, set_test_timeout},
+    {"--junit", true, [](TestOptions& to, std::string_view path) { to.junit_path = path; }},
+    {"--list", false, [](TestOptions& to, std::string_view) { to.selection.lists_only = true; }},
+    {"-v", false, [](TestOptions& to, std::string_view) { to.verbose = true; }},
+    {"--verbose", false, [](TestOptions& to, std::string_view) { to.verbose = true; }},
+});
 
 std::vector<std::string> test_files_at(shell::Shell& shell, std::string_view path) {
   const auto status = shell::file_status(shell, path, shell::Links::follow);
@@ -172,30 +142,34 @@ void write_junit(shell::Shell& shell, std::string_view path, std::span<const Tes
 } // namespace
 
 int run_tests(shell::Shell& shell, Arguments arguments) {
-  const auto options = read_test_options(arguments);
-  if (!options) {
-    return refuse_usage(options.error());
+  TestOptions options;
+  const auto paths = read_flags(test_flags, arguments, options);
+  if (!paths) {
+    return refuse_usage(paths.error().problem, "leat test");
   }
-  if (options->help) {
+  if (paths->wants_help) {
     return print(test_usage);
   }
+  if (options.has_bad_timeout) {
+    return refuse_usage("`--timeout` takes a number of seconds above 0", "leat test");
+  }
   shell.stopping().take_signals();
-  const std::vector<std::string> files = find_test_files(shell, options->paths);
+  const std::vector<std::string> files = find_test_files(shell, paths->words);
   std::vector<TestResult> results;
   for (const std::string& file : files) {
-    run_test_file(shell, file, options->selection, [&](TestResult result) {
-      show_test_result(shell, result, *options);
+    run_test_file(shell, file, options.selection, [&](TestResult result) {
+      show_test_result(shell, result, options);
       results.push_back(std::move(result));
     });
   }
-  if (!results.empty() && !options->selection.lists_only) {
+  if (!results.empty() && !options.selection.lists_only) {
     shell.output().write(test_summary(results));
   }
-  if (!options->junit_path.empty()) {
-    write_junit(shell, options->junit_path, results);
+  if (!options.junit_path.empty()) {
+    write_junit(shell, options.junit_path, results);
   }
   if (results.empty()) {
-    throw no_tests_found(*options, !files.empty());
+    throw no_tests_found(options, !files.empty());
   }
   // A verdict's number is its exit status.
   return static_cast<int>(std::ranges::max(results, {}, &TestResult::verdict).verdict);

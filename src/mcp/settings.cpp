@@ -1,45 +1,81 @@
 #include "mcp/settings.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include "library/numerals.hpp"
+#include "os/descriptor.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <map>
 
 namespace leat::mcp {
+namespace {
 
-std::expected<Settings, int> parse_settings(std::span<const std::string_view> arguments) {
+constexpr std::string_view mcp_usage = R"(Usage: leat mcp [FLAG...]
+
+Serves a typed, confined shell to a coding agent, over the Model Context Protocol.
+A session may use the working folder and a temporary one, without the network.
+
+  --read PATH         also allow reading this (each of these four may be repeated)
+  --write PATH        also allow reading and writing this
+  --exec NAME         allow only the programs named so
+  --env NAME[=VALUE]  pass this variable on, or set it
+  --net, --no-net     allow the network, or not
+  --audit FILE        write every event there, as JSON Lines
+  --timeout SECONDS   for a run that names none (120)
+  --max-output BYTES  to keep of each output (16000)
+)";
+
+/// What is no number becomes 0, which is out of range.
+constexpr auto mcp_flags = std::to_array<Flag<Settings>>({
+    {"--read", true,
+     [](Settings& to, std::string_view path) { to.allowed.read.emplace_back(path); }},
+    {"--write", true,
+     [](Settings& to, std::string_view path) { to.allowed.write.emplace_back(path); }},
+    {"--exec", true,
+     [](Settings& to, std::string_view name) { to.allowed.exec.emplace_back(name); }},
+    {"--env", true, [](Settings& to, std::string_view name) { to.variables.emplace_back(name); }},
+    {"--net", false, [](Settings& to, std::string_view) { to.allowed.no_net = false; }},
+    {"--no-net", false, [](Settings& to, std::string_view) { to.allowed.no_net = true; }},
+    {"--audit", true, [](Settings& to, std::string_view path) { to.allowed.audit_file = path; }},
+    {"--timeout", true,
+     [](Settings& to, std::string_view text) {
+       to.timeout_seconds = library::read_float(text).value_or(0);
+     }},
+    {"--max-output", true,
+     [](Settings& to, std::string_view text) {
+       to.output_limit = std::max<std::int64_t>(library::read_int(text).value_or(0), 0);
+     }},
+});
+
+std::unexpected<int> refuse_settings(std::string_view problem) {
+  (void)os::write_all(STDERR_FILENO, usage_complaint("leat mcp", problem));
+  return std::unexpected(2);
+}
+
+} // namespace
+
+std::expected<Settings, int> parse_settings(Arguments arguments) {
   Settings settings;
-  bool net = false;
-  CLI::App app(
-      "Serves a typed, confined shell to a coding agent, over the Model Context Protocol.\n"
-      "A session may use the working folder and a temporary one, without the network.",
-      "leat mcp");
-  const auto add_list = [&](const char* flag, std::vector<std::string>& list, const char* word,
-                            const char* meaning) {
-    app.add_option(flag, list, meaning)->option_text(word)->allow_extra_args(false);
-  };
-  add_list("--read", settings.allowed.read, "PATH", "Also allow reading this");
-  add_list("--write", settings.allowed.write, "PATH", "Also allow reading and writing this");
-  add_list("--exec", settings.allowed.exec, "NAME", "Allow only the programs named so");
-  add_list("--env", settings.variables, "NAME[=VALUE]", "Pass this variable on, or set it");
-  app.add_flag("--net,!--no-net", net, "Allow the network");
-  app.add_option("--audit", settings.allowed.audit_file, "Write every event there, as JSON Lines")
-      ->option_text("FILE");
-  app.add_option("--timeout", settings.timeout_seconds, "For a run that names none (120)")
-      ->option_text("SECONDS")
-      ->check(CLI::PositiveNumber);
-  app.add_option("--max-output", settings.output_limit, "To keep of each output (16000)")
-      ->option_text("BYTES")
-      ->check(CLI::Range(100, 100'000'000));
-  try {
-    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::ParseError& error) {
-    return std::unexpected(app.exit(error) == 0 ? 0 : 2);
+  const auto operands = read_flags(mcp_flags, arguments, settings);
+  if (!operands) {
+    return refuse_settings(operands.error().problem);
   }
-  settings.allowed.no_net = !net;
+  if (operands->wants_help) {
+    return std::unexpected(os::write_all(STDOUT_FILENO, mcp_usage) ? 0 : 1);
+  }
+  if (!operands->words.empty()) {
+    return refuse_settings("`leat mcp` takes only flags, and each path needs a flag of its own");
+  }
+  if (settings.timeout_seconds <= 0) {
+    return refuse_settings("`--timeout` takes a number of seconds above 0");
+  }
+  if (settings.output_limit < 100 || settings.output_limit > 100'000'000) {
+    return refuse_settings("`--max-output` takes a number of bytes from 100 to 100000000");
+  }
   return settings;
 }
 

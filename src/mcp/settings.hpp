@@ -1,13 +1,12 @@
 // What the command line of `leat mcp` decides.
 #pragma once
 
+#include "base/flags.hpp"
 #include "shell/confinement/flags.hpp"
 
 #include <cstddef>
 #include <expected>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace leat::mcp {
@@ -23,7 +22,7 @@ struct Settings {
 };
 
 /// The error is the status to exit with, after help or a complaint has been printed.
-std::expected<Settings, int> parse_settings(std::span<const std::string_view> arguments);
+std::expected<Settings, int> parse_settings(Arguments arguments);
 
 /// Every variable of a session's environment, as `NAME=value`.
 std::vector<std::string> session_environment(const Settings& settings,
