@@ -73,7 +73,7 @@ public:
     }
   }
 
-  std::vector<Rank> rank() && {
+  heap::Vector<Rank> rank() && {
     if (std::ranges::all_of(keys_, is_int_key)) {
       sort_by(ranks_, int_word);
     } else if (std::ranges::all_of(keys_, is_text_key)) {
@@ -158,13 +158,13 @@ private:
   std::span<const Value> keys_;
   std::uint64_t flip_;
   vm::Host& host_;
-  std::vector<Rank> ranks_;
-  std::vector<Rank> spare_;
+  heap::Vector<Rank> ranks_;
+  heap::Vector<Rank> spare_;
 };
 
 } // namespace
 
-std::vector<Rank> rank_keys(std::span<const Value> keys, Direction direction, vm::Host& host) {
+heap::Vector<Rank> rank_keys(std::span<const Value> keys, Direction direction, vm::Host& host) {
   return Ranker(keys, direction, host).rank();
 }
 

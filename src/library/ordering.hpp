@@ -1,12 +1,12 @@
 // The stable order of a list of keys, found by radix rather than by comparing values.
 #pragma once
 
+#include "value/heap.hpp"
 #include "value/value.hpp"
 #include "vm/host.hpp"
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 namespace leat::library {
 
@@ -21,6 +21,6 @@ struct Rank {
 
 /// One for each key, in the order that `compare` gives. Equal keys keep their order in either
 /// direction. The host is polled on the way.
-std::vector<Rank> rank_keys(std::span<const Value> keys, Direction direction, vm::Host& host);
+heap::Vector<Rank> rank_keys(std::span<const Value> keys, Direction direction, vm::Host& host);
 
 } // namespace leat::library

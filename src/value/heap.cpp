@@ -19,6 +19,28 @@ constexpr std::size_t batch_bytes = 8 * page_bytes;
 constexpr std::size_t first_chunk_bytes = 64 * page_bytes;
 constexpr std::size_t huge_page_bytes = 512 * page_bytes;
 
+void* checked_mapping(void* mapping) {
+  if (mapping == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+  return mapping;
+}
+
+void* map_pages(std::size_t bytes) {
+  return checked_mapping(
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+
+constexpr std::size_t in_huge_pages(std::size_t bytes) {
+  return (bytes + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
+}
+
+void* map_huge_pages(std::size_t bytes) {
+  void* mapping = map_pages(in_huge_pages(bytes));
+  madvise(mapping, in_huge_pages(bytes), MADV_HUGEPAGE);
+  return mapping;
+}
+
 /// The first block of a free list that waits in the pool.
 struct Batch {
   FreeBlock blocks;
@@ -60,14 +82,7 @@ private:
   void map_chunk() {
     const bool huge = mapped_bytes_ >= 2 * huge_page_bytes;
     const std::size_t bytes = huge ? 8 * huge_page_bytes : first_chunk_bytes;
-    void* chunk = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (chunk == MAP_FAILED) {
-      throw std::bad_alloc();
-    }
-    if (huge) {
-      madvise(chunk, bytes, MADV_HUGEPAGE);
-    }
-    unused_ = static_cast<char*>(chunk);
+    unused_ = static_cast<char*>(huge ? map_huge_pages(bytes) : map_pages(bytes));
     unused_bytes_ = bytes;
     mapped_bytes_ += bytes;
   }
@@ -134,7 +149,7 @@ void* checked(void* block) {
 
 void* allocate_slowly(std::size_t size) {
   if (size >= cached_below) {
-    return checked(std::malloc(size));
+    return size >= mapped_from ? map_huge_pages(size) : checked(std::malloc(size));
   }
   const std::size_t size_class = class_of(size);
   FreeBlock* blocks = std::exchange(spare_lists[size_class], nullptr);
@@ -150,6 +165,10 @@ void* allocate_slowly(std::size_t size) {
 }
 
 void free_slowly(void* block, std::size_t size) noexcept {
+  if (size >= mapped_from) {
+    munmap(block, in_huge_pages(size));
+    return;
+  }
   if (size >= cached_below) {
     std::free(block);
     return;
@@ -163,7 +182,11 @@ void free_slowly(void* block, std::size_t size) noexcept {
 }
 
 void* grow(void* block, std::size_t size, std::size_t new_size) {
-  if (size >= cached_below) {
+  if (size >= mapped_from) {
+    return checked_mapping(
+        mremap(block, in_huge_pages(size), in_huge_pages(new_size), MREMAP_MAYMOVE));
+  }
+  if (size >= cached_below && new_size < mapped_from) {
     return checked(std::realloc(block, new_size));
   }
   void* larger = allocate(new_size);

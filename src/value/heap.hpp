@@ -7,17 +7,21 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace leat::heap {
 
 inline constexpr std::size_t granule = 16;
 inline constexpr std::size_t class_count = 33;
 
-/// Larger blocks come from `malloc`, as all do under a sanitizer, so that it can watch them.
+/// Blocks between these sizes come from `malloc`, as all do under a sanitizer, so that it can watch
+/// them. The largest are mapped in huge pages, since page faults would be most of their cost.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr std::size_t cached_below = 1;
+inline constexpr std::size_t mapped_from = SIZE_MAX;
 #else
 inline constexpr std::size_t cached_below = ((class_count - 1) * granule) + 1;
+inline constexpr std::size_t mapped_from = std::size_t{4} << 20U;
 #endif
 
 struct FreeBlock {
@@ -44,6 +48,8 @@ inline void* allocate(std::size_t size) {
     FreeList& list = free_lists[class_of(size)];
     if (FreeBlock* block = list.first) {
       list.first = block->next;
+      // The next block may be in the cache of another core, which freed it.
+      __builtin_prefetch(list.first, 1);
       ++list.room;
       return block;
     }
@@ -67,5 +73,27 @@ inline void free(void* block, std::size_t size) noexcept {
 
 /// Moves a block's bytes into one of a greater size. A large block may grow where it is.
 void* grow(void* block, std::size_t size, std::size_t new_size);
+
+template <typename Item>
+struct Allocator {
+  using value_type = Item;
+
+  Allocator() = default;
+
+  template <typename Other>
+  explicit Allocator(const Allocator<Other>& /*other*/) {}
+
+  Item* allocate(std::size_t count) {
+    return static_cast<Item*>(heap::allocate(count * sizeof(Item)));
+  }
+
+  void deallocate(Item* items, std::size_t count) noexcept { free(items, count * sizeof(Item)); }
+
+  bool operator==(const Allocator&) const = default;
+};
+
+/// For working space that is as large as a script's data.
+template <typename Item>
+using Vector = std::vector<Item, Allocator<Item>>;
 
 } // namespace leat::heap

@@ -20,7 +20,9 @@ namespace leat {
 namespace {
 
 constexpr std::size_t most_keys_without_index = 8;
+constexpr std::size_t fewest_keys_to_prefetch = std::size_t{1} << 14U;
 constexpr std::size_t most_keys_to_extend = 64;
+constexpr std::size_t keys_at_once = 32;
 constexpr std::size_t most_interned_keys = std::size_t{1} << 16U;
 constexpr std::size_t longest_interned_key = 128;
 
@@ -36,8 +38,12 @@ bool is_hole(const Value& key) {
 // The index is open-addressed. An entry holds the top half of its key's hash, which also picks its
 // first slot, above the key's position plus one. An empty slot is 0.
 
+std::size_t index_slots(std::size_t capacity) {
+  return 2 * std::bit_ceil(capacity);
+}
+
 std::size_t index_slots(const KeysObject* table) {
-  return 2 * std::bit_ceil(std::size_t{table->capacity});
+  return index_slots(table->capacity);
 }
 
 std::uint64_t hash_key(const Value& key) {
@@ -59,27 +65,81 @@ void index_key(KeysObject* table, std::size_t position) {
 
 void fill_index(KeysObject* table) {
   std::fill_n(table->index, index_slots(table), 0);
-  for (std::size_t position = 0; position < table->size; ++position) {
-    if (!is_hole(table->keys()[position])) {
+  const std::span<const Value> keys = held_values(table);
+  for (std::size_t position = 0; position < keys.size(); ++position) {
+    if (position % keys_at_once == 0) {
+      prefetch_keys(table, keys.subspan(position, std::min(keys_at_once, keys.size() - position)));
+    }
+    if (!is_hole(keys[position])) {
       index_key(table, position);
     }
   }
 }
 
-void build_index(KeysObject* table) {
-  if (table->capacity > most_keys_without_index) {
-    table->index =
-        static_cast<std::uint64_t*>(heap::allocate(index_slots(table) * sizeof(std::uint64_t)));
-    fill_index(table);
+std::span<std::uint64_t> index_entries(const KeysObject* table) {
+  return {table->index, table->index == nullptr ? 0 : index_slots(table)};
+}
+
+std::span<std::uint64_t> allocate_index(std::size_t capacity) {
+  if (capacity <= most_keys_without_index) {
+    return {};
   }
+  const std::size_t slots = index_slots(capacity);
+  return {heap::Allocator<std::uint64_t>().allocate(slots), slots};
+}
+
+void free_index(std::span<std::uint64_t> index) noexcept {
+  if (!index.empty()) {
+    heap::Allocator<std::uint64_t>().deallocate(index.data(), index.size());
+  }
+}
+
+/// Fills a table's index from another over the same keys, if there is one. That hashes no key, and
+/// goes through both in order.
+void fill_index_from(KeysObject* table, std::span<const std::uint64_t> other) {
+  const std::span<std::uint64_t> index = index_entries(table);
+  if (index.empty()) {
+    return;
+  }
+  if (other.empty()) {
+    fill_index(table);
+  } else if (other.size() == index.size()) {
+    std::ranges::copy(other, index.begin());
+  } else {
+    std::ranges::fill(index, 0);
+    for (const std::uint64_t entry : other) {
+      if (entry != 0) {
+        insert_entry(table, entry);
+      }
+    }
+  }
+}
+
+/// If memory runs out, the table stays as it was.
+void grow_key_table(KeysObject*& table, std::size_t capacity) {
+  const std::span<std::uint64_t> old_index = index_entries(table);
+  const std::span<std::uint64_t> index = allocate_index(capacity);
+  try {
+    table = grow_object(table, capacity);
+  } catch (const std::bad_alloc&) {
+    free_index(index);
+    throw;
+  }
+  table->index = index.data();
+  fill_index_from(table, old_index);
+  free_index(old_index);
 }
 
 template <typename Matches, typename Hash>
 std::size_t search_keys(KeysObject* table, Matches matches, Hash hash_of_key) {
   const Value* keys = table->keys();
   if (table->index == nullptr) {
-    const Value* found = std::find_if(keys, keys + table->size, matches);
-    return found == keys + table->size ? no_position : static_cast<std::size_t>(found - keys);
+    // To stop at the key would be a branch that the processor cannot predict.
+    std::size_t found = no_position;
+    for (std::size_t position = 0; position < table->size; ++position) {
+      found = matches(keys[position]) ? position : found;
+    }
+    return found;
   }
   const std::size_t mask = index_slots(table) - 1;
   const std::uint64_t wanted = hash_of_key() >> 32U;
@@ -97,7 +157,8 @@ KeysObject* copy_key_table(KeysObject* table, std::size_t capacity) {
   auto* copy = new_object<KeysObject>(capacity);
   std::uninitialized_copy_n(table->keys(), table->size, copy->keys());
   copy->size = table->size;
-  build_index(copy);
+  copy->index = allocate_index(capacity).data();
+  fill_index_from(copy, index_entries(table));
   return copy;
 }
 
@@ -107,9 +168,7 @@ void append_key(KeysObject*& table, const Value& key) {
     const std::size_t capacity = std::max<std::size_t>(size + 1, 4);
     std::exchange(table, copy_key_table(table, capacity))->release();
   } else if (size == table->capacity) {
-    free_key_index(table);
-    table = grow_object(table, std::bit_floor(grown_capacity(size + 1)));
-    build_index(table);
+    grow_key_table(table, std::bit_floor(grown_capacity(size + 1)));
   }
   new (table->keys() + size) Value(is_verbatim(key) ? Value::string(key.as_text()) : key);
   ++table->size;
@@ -182,7 +241,9 @@ std::size_t key_position(KeysObject* table, const Value& key) {
   }
   return search_keys(
       table,
-      [&](const Value& other) { return other.head() == key.head() && other.word() == key.word(); },
+      [head = key.head(), word = key.word()](const Value& other) {
+        return ((other.head() ^ head) | (other.word() ^ word)) == 0;
+      },
       [&] { return mix(key.head(), key.word()); });
 }
 
@@ -193,6 +254,16 @@ std::size_t key_position(KeysObject* table, std::string_view key) {
   return search_keys(
       table, [&](const Value& other) { return other.is_counted() && other.as_text() == key; },
       [&] { return hash_text(key); });
+}
+
+void prefetch_keys(KeysObject* table, std::span<const Value> keys) {
+  if (table->size < fewest_keys_to_prefetch) {
+    return;
+  }
+  const std::size_t mask = index_slots(table) - 1;
+  for (const Value& key : keys) {
+    __builtin_prefetch(&table->index[(hash_key(key) >> 32U) & mask]);
+  }
 }
 
 KeysObject* empty_key_table() {
@@ -257,9 +328,7 @@ KeysObject* intern_key_table(KeysObject* table) {
 }
 
 void free_key_index(KeysObject* table) noexcept {
-  if (table->index != nullptr) {
-    heap::free(std::exchange(table->index, nullptr), index_slots(table) * sizeof(std::uint64_t));
-  }
+  free_index(index_entries(table));
 }
 
 } // namespace leat

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace leat {
@@ -26,6 +27,9 @@ std::uint64_t hash_text(std::string_view text);
 /// These give `no_position` for a key that is not there.
 std::size_t key_position(KeysObject* table, const Value& key);
 std::size_t key_position(KeysObject* table, std::string_view key);
+
+/// Starts to fetch the parts of a large table where these few keys will be looked for.
+void prefetch_keys(KeysObject* table, std::span<const Value> keys);
 
 KeysObject* empty_key_table();
 

@@ -111,6 +111,11 @@ std::size_t Keys::add(const Value& key) {
   return size() - 1;
 }
 
+void Keys::add_all(std::span<const Value> keys, std::span<std::size_t> positions) {
+  prefetch_keys(table(), keys);
+  std::ranges::transform(keys, positions.begin(), [this](const Value& key) { return add(key); });
+}
+
 Value Keys::make_record(std::span<Value> values) const {
   assert(values.size() == size());
   RecordObject* record = new_record(table(), values.size());

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <new>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -34,8 +35,23 @@ public:
   /// The key's position, which is the old `size()` if it is new. Amortised O(1).
   std::size_t add(const Value& key);
 
+  /// Adds a few dozen keys, and gives their positions. In a large table that is faster than adding
+  /// each, as the processor waits for all their places at once.
+  void add_all(std::span<const Value> keys, std::span<std::size_t> positions);
+
   /// A record of one value for each key. The values are moved from.
   Value make_record(std::span<Value> values) const;
+
+  /// The same, with the value that `make` gives for each position.
+  template <typename Make>
+  Value make_record_with(Make make) const {
+    Value record = blank_record();
+    Value* const values = record.object<RecordObject>()->values();
+    for (std::size_t position = 0, count = size(); position < count; ++position) {
+      new (values + position) Value(make(position));
+    }
+    return record;
+  }
 
   /// The same, with every value `()`, to be filled through `own_values`.
   Value blank_record() const;

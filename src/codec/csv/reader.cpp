@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "codec/csv/opening.hpp"
 #include "codec/csv/rows.hpp"
-#include "codec/in_place.hpp"
 #include "codec/limits.hpp"
 
 #include <fmt/core.h>
@@ -11,6 +10,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <utility>
@@ -24,25 +24,26 @@ namespace leat::codec {
 
 namespace {
 
-constexpr std::ptrdiff_t mask_width = 32;
+constexpr std::ptrdiff_t mask_width = 64;
 
 /// A bit for each separator or line end among the next `mask_width` bytes.
-std::uint32_t delimiter_mask(const char* at, const char* end, char separator) {
+std::uint64_t delimiter_mask(const char* at, const char* end, char separator) {
 #ifdef __SSE2__
   // NOLINTBEGIN(portability-simd-intrinsics): the loop below serves other processors.
-  const auto half = [separator](const char* start) {
+  const auto quarter = [separator](const char* start) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(start));
     const __m128i line_ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
                                            _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
-    return static_cast<std::uint32_t>(_mm_movemask_epi8(
+    return static_cast<std::uint64_t>(_mm_movemask_epi8(
         _mm_or_si128(line_ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)))));
   };
   // NOLINTEND(portability-simd-intrinsics)
   if (end - at >= mask_width) [[likely]] {
-    return half(at) | (half(at + (mask_width / 2)) << 16U);
+    return quarter(at) | (quarter(at + 16) << 16U) | (quarter(at + 32) << 32U) |
+           (quarter(at + 48) << 48U);
   }
 #endif
-  std::uint32_t mask = 0;
+  std::uint64_t mask = 0;
   for (std::ptrdiff_t offset = std::min(end - at, mask_width) - 1; offset >= 0; --offset) {
     const char byte = at[offset];
     mask = (mask << 1U) | (byte == separator || byte == '\n' || byte == '\r' ? 1U : 0U);
@@ -53,7 +54,7 @@ std::uint32_t delimiter_mask(const char* at, const char* end, char separator) {
 /// The first separator or line end, or else `end`.
 const char* find_cell_end(const char* at, const char* end, char separator) {
   for (; at != end; at += std::min(end - at, mask_width)) {
-    if (const std::uint32_t mask = delimiter_mask(at, end, separator); mask != 0) {
+    if (const std::uint64_t mask = delimiter_mask(at, end, separator); mask != 0) {
       return at + std::countr_zero(mask);
     }
   }
@@ -119,7 +120,7 @@ public:
     state_ = State::before_cell;
     follows_cr_ = false;
     started_.clear();
-    cells_.clear();
+    forget_cells();
   }
 
 private:
@@ -164,6 +165,25 @@ private:
     if (started_.size() > longest_text) {
       throw origin_.too_long(row_line_);
     }
+    keep_cells();
+  }
+
+  /// A string for a cell of this row, which stays in its place until the row ends.
+  std::string& next_copy() {
+    return copy_count_++ < copies_.size() ? copies_[copy_count_ - 1] : copies_.emplace_back();
+  }
+
+  /// Copies the cells of an unfinished row out of a text that is about to go.
+  void keep_cells() {
+    for (; kept_count_ < cells_.size(); ++kept_count_) {
+      cells_[kept_count_] = next_copy().assign(cells_[kept_count_]);
+    }
+  }
+
+  void forget_cells() {
+    cells_.clear();
+    kept_count_ = 0;
+    copy_count_ = 0;
   }
 
   bool starts_bare_cell(char byte) const { return byte != '"' && (byte != ' ' || !is_spaced_); }
@@ -171,7 +191,7 @@ private:
   /// Takes cells for as long as they are bare.
   const char* scan_bare(const char* at, const char* end, const RecordSink& sink) {
     for (const char* base = at; base != end; base += std::min(end - base, mask_width)) {
-      for (std::uint32_t mask = delimiter_mask(base, end, separator_); mask != 0;
+      for (std::uint64_t mask = delimiter_mask(base, end, separator_); mask != 0;
            mask &= mask - 1) {
         const char* const stop = base + std::countr_zero(mask);
         // The LF of a CRLF has been passed with its CR.
@@ -228,7 +248,9 @@ private:
   }
 
   const char* end_started_cell(const char* delimiter, const char* end, const RecordSink& sink) {
-    add_cell(started_, is_known_utf8_ && !std::exchange(is_cell_carried_, false));
+    std::string& cell = next_copy();
+    cell.swap(started_);
+    add_cell(cell, is_known_utf8_ && !std::exchange(is_cell_carried_, false));
     started_.clear();
     state_ = State::before_cell;
     return pass_delimiter(delimiter, end, sink);
@@ -238,7 +260,7 @@ private:
     if (!is_known_utf8) [[unlikely]] {
       check_encoding(text);
     }
-    push_made(cells_, [text] { return Value::string(text); });
+    cells_.emplace_back(text.data(), text.size());
   }
 
   /// Text in another encoding would quietly compare unequal to the script's.
@@ -264,7 +286,7 @@ private:
       examine_bare_row();
     }
     Record record{.value = rows_.take(cells_, row_line_), .line = row_line_};
-    cells_.clear();
+    forget_cells();
     was_quoted_ = false;
     row_line_ = ++line_;
     if (!record.value.is_unit()) {
@@ -274,11 +296,9 @@ private:
 
   void examine_bare_row() {
     if (rows_.awaits_header()) {
-      for (Value& name : cells_) {
-        name = Value::string(without_outer_spaces(name.as_text()));
-      }
+      std::ranges::transform(cells_, cells_.begin(), without_outer_spaces);
     } else if (cells_.size() == 1 && is_separator_guessed_) {
-      rows_.check_lone_cell(cells_.front().as_text(), row_line_);
+      rows_.check_lone_cell(cells_.front(), row_line_);
     }
   }
 
@@ -313,7 +333,12 @@ private:
   std::size_t quote_line_ = 1;
   /// A cell that is quoted, or began in an earlier text.
   std::string started_;
-  std::vector<Value> cells_;
+  /// The row so far. Each cell lies in the text being split, or in `copies_`.
+  std::vector<std::string_view> cells_;
+  /// So many of the first cells are known to be copies.
+  std::size_t kept_count_ = 0;
+  std::deque<std::string> copies_;
+  std::size_t copy_count_ = 0;
 };
 
 } // namespace
@@ -321,7 +346,7 @@ private:
 void read_csv(Source& source, const Origin& origin, const CsvOptions& options,
               const RecordSink& sink) {
   TextSource text(source, origin);
-  CsvParser parser(origin, CsvRows(origin, options.has_header, options.columns));
+  CsvParser parser(origin, CsvRows(origin, options));
   parser.expect_opening(options);
   TotalsFilter filter(origin, options.totals, sink);
   read_records(text, parser, [&](Record& row) { filter.take(row); });

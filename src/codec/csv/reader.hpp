@@ -21,6 +21,8 @@ struct CsvOptions {
   /// Names for the columns of an input that has no header.
   std::optional<Keys> columns;
   Totals totals = Totals::refuse;
+  /// The only columns that will be read. A row that has them all may be given without the others.
+  std::optional<Keys> wanted;
 };
 
 /// Gives out a map for each row, as soon as it has come.

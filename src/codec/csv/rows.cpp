@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "codec/csv/opening.hpp"
+#include "value/heap.hpp"
 #include "value/text.hpp"
 
 #include <fmt/core.h>
@@ -12,8 +13,13 @@ namespace leat::codec {
 
 namespace {
 
+bool is_blank_text(std::string_view text) {
+  return std::ranges::find_if(text, [](char each) { return each != ' ' && each != '\t'; }) ==
+         text.end();
+}
+
 bool is_blank_cell(const Value& cell) {
-  return std::ranges::all_of(cell.as_text(), [](char each) { return each == ' ' || each == '\t'; });
+  return is_blank_text(cell.as_text());
 }
 
 /// How many cells there are, less the blank ones at the end.
@@ -38,18 +44,20 @@ std::string describe_separator(char separator) {
   return separator == '\t' ? "a tab" : fmt::format("`{}`", escape_controls({&separator, 1}));
 }
 
-CsvRows::CsvRows(const Origin& origin, bool has_header, const std::optional<Keys>& columns)
-    : origin_(origin), has_header_(has_header && !columns),
-      columns_(columns ? columns->interned() : Keys()) {}
+CsvRows::CsvRows(const Origin& origin, const CsvOptions& options)
+    : origin_(origin), has_header_(options.has_header && !options.columns),
+      columns_(options.columns ? options.columns->interned() : Keys()), selection_(options.wanted) {
+}
 
-Value CsvRows::take(std::span<Value> cells, std::size_t line) {
+Value CsvRows::take(std::span<const std::string_view> cells, std::size_t line) {
   const std::span<const Value> names = columns_.names();
-  if (cells.size() != names.size() || is_blank_cell(cells.back()) ||
-      same_text(cells.back(), names.back())) [[unlikely]] {
-    return take_unusual(cells, line);
+  if (is_near_top() || cells.size() != names.size() || cells.back() == names.back().as_text() ||
+      std::ranges::all_of(cells, is_blank_text)) [[unlikely]] {
+    heap::Vector<Value> values(cells.size());
+    std::ranges::transform(cells, values.begin(), Value::string);
+    return take_unusual(values, line);
   }
-  ++rows_taken_;
-  return columns_.make_record(cells);
+  return selection_.make_record(columns_, cells);
 }
 
 Value CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {

@@ -1,6 +1,8 @@
 // What the rows of a CSV input mean: the header, the records, and the signs of a misread.
 #pragma once
 
+#include "codec/csv/reader.hpp"
+#include "codec/csv/selection.hpp"
 #include "codec/source.hpp"
 #include "value/record.hpp"
 #include "value/value.hpp"
@@ -20,11 +22,10 @@ std::string describe_separator(char separator);
 /// A copy shares nothing that another thread may not use.
 class CsvRows {
 public:
-  /// With `columns`, or without `has_header`, every row is a record.
-  CsvRows(const Origin& origin, bool has_header, const std::optional<Keys>& columns);
+  CsvRows(const Origin& origin, const CsvOptions& options);
 
-  /// The record for a row, or `()` if it is the header or blank. The cells are moved from.
-  Value take(std::span<Value> cells, std::size_t line);
+  /// The record for a row, or `()` if it is the header or blank.
+  Value take(std::span<const std::string_view> cells, std::size_t line);
 
   bool awaits_header() const { return has_header_ && header_line_ == 0; }
 
@@ -51,6 +52,7 @@ private:
   bool has_header_;
   /// None until the first row has come.
   Keys columns_;
+  CsvSelection selection_;
   /// For short rows, by their length.
   std::vector<std::optional<Keys>> first_columns_;
   std::size_t header_line_ = 0;

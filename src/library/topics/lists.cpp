@@ -3,6 +3,7 @@
 #include "library/library.hpp"
 #include "library/sizes.hpp"
 #include "value/compare.hpp"
+#include "value/heap.hpp"
 #include "value/list.hpp"
 #include "value/record.hpp"
 #include "value/text.hpp"
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 namespace leat::library {
@@ -173,7 +175,9 @@ struct HashedElement {
 };
 
 Value without_repeats(vm::Call& call) {
-  boost::unordered_flat_set<HashedElement> seen;
+  boost::unordered_flat_set<HashedElement, boost::hash<HashedElement>, std::equal_to<>,
+                            heap::Allocator<HashedElement>>
+      seen;
   Value distinct = Value::empty_list();
   for (const Value& item : call[0].items()) {
     call.host().poll();

@@ -1,5 +1,6 @@
 // Taking maps apart, and building them from lists. Keys stay in the order that they first came.
 #include "library/library.hpp"
+#include "value/heap.hpp"
 #include "value/list.hpp"
 #include "value/record.hpp"
 #include "value/text.hpp"
@@ -8,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <utility>
-#include <vector>
 
 namespace leat::library {
 namespace {
@@ -54,14 +54,11 @@ Value map_values(vm::Call& call) {
 }
 
 /// Calls `add` with each element's position and the place of its key, which at first holds `()`.
-///
-/// Keys are looked up a batch at a time, with nothing between them, so that the processor can wait
-/// for several parts of a large table at once.
 template <typename KeyOf, typename Add>
 Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
   constexpr std::size_t batch_size = 64;
   Keys keys;
-  std::vector<Value> values;
+  heap::Vector<Value> values;
   std::array<Value, batch_size> batch;
   std::array<std::size_t, batch_size> places{};
   for (std::size_t first = 0; first < items.size(); first += batch_size) {
@@ -70,9 +67,7 @@ Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
       Value key = key_of(items[first + at]);
       batch[at] = key.is(ValueKind::string) ? std::move(key) : scalar_string(std::move(key));
     }
-    for (std::size_t at = 0; at < count; ++at) {
-      places[at] = keys.add(batch[at]);
-    }
+    keys.add_all(std::span(batch).first(count), places);
     values.resize(keys.size());
     for (std::size_t at = 0; at < count; ++at) {
       add(first + at, values[places[at]]);

@@ -11,15 +11,18 @@
 #include <algorithm>
 #include <array>
 #include <string>
-#include <vector>
+#include <utility>
 
 namespace leat::library {
 namespace {
 
 Value arranged(Value& list, std::span<const Value> keys, Direction direction, vm::Host& host) {
   Value sorted = reserved_list(keys.size());
-  for (const Rank& rank : rank_keys(keys, direction, host)) {
-    push_back(sorted, take_item(list, rank.position));
+  const heap::Vector<Rank> ranks = rank_keys(keys, direction, host);
+  // Counting the items in the order that they lie in is faster than in the sorted order.
+  const std::span<Value> items = own_items(list);
+  for (const Rank& rank : ranks) {
+    push_back(sorted, std::move(items[rank.position]));
   }
   return sorted;
 }

@@ -5,6 +5,7 @@
 #include "library/decoding.hpp"
 #include "library/library.hpp"
 #include "shell/shell.hpp"
+#include "vm/field_use.hpp"
 
 #include <fmt/core.h>
 
@@ -33,9 +34,9 @@ void note_input_place(Failure& failure, const codec::Origin& origin, std::size_t
   }
 }
 
-/// Calls `take` with each value of the input.
+/// Calls `take` with each value of the input, which the block gets as this argument.
 template <Streamed Format, typename Take>
-void stream(const vm::Call& call, Take take) {
+void stream(const vm::Call& call, std::size_t argument, Take take) {
   DecoderInput input(call);
   const auto take_at = [&](Value&& value, std::size_t line) {
     try {
@@ -54,10 +55,11 @@ void stream(const vm::Call& call, Take take) {
         [&](std::string_view text, std::size_t line) { take_at(Value::string(text), line); });
   } else if constexpr (Format == Streamed::json) {
     codec::read_json_stream(input, input.origin(), door_of(call), take_record);
-  } else if constexpr (Format == Streamed::csv) {
-    codec::read_csv(input, input.origin(), {}, take_record);
   } else {
-    codec::read_csv(input, input.origin(), csv_options(call, call[0]), take_record);
+    codec::CsvOptions options =
+        Format == Streamed::csv ? codec::CsvOptions() : csv_options(call, call[0]);
+    options.wanted = vm::fields_read(call[block_position(Format)], argument);
+    codec::read_csv(input, input.origin(), options, take_record);
   }
 }
 
@@ -65,7 +67,7 @@ template <Streamed Format>
 Value fold_stream(vm::Call& call) {
   const Value& block = call[block_position(Format)];
   Value state = call.take(block_position(Format) + 1);
-  stream<Format>(call,
+  stream<Format>(call, 1,
                  [&](Value item) { state = call.apply(block, std::move(state), std::move(item)); });
   return state;
 }
@@ -73,7 +75,7 @@ Value fold_stream(vm::Call& call) {
 template <Streamed Format>
 Value each_of_stream(vm::Call& call) {
   const Value& block = call[block_position(Format)];
-  stream<Format>(call, [&](Value item) { call.apply(block, std::move(item)); });
+  stream<Format>(call, 0, [&](Value item) { call.apply(block, std::move(item)); });
   return {};
 }
 
@@ -88,7 +90,7 @@ void write_as_line(shell::Output& output, const Value& value) {
 
 Value map_lines(vm::Call& call) {
   shell::Output& output = shell::Shell::of(call).output();
-  stream<Streamed::lines>(call, [&](Value line) {
+  stream<Streamed::lines>(call, 0, [&](Value line) {
     if (const Value result = call.apply(call[0], std::move(line)); !result.is_unit()) {
       write_as_line(output, result);
     }
@@ -99,7 +101,7 @@ Value map_lines(vm::Call& call) {
 
 Value filter_lines(vm::Call& call) {
   shell::Output& output = shell::Shell::of(call).output();
-  stream<Streamed::lines>(call, [&](const Value& line) {
+  stream<Streamed::lines>(call, 0, [&](const Value& line) {
     if (call.apply(call[0], line).as_bool()) {
       write_as_line(output, line);
     }

@@ -29,14 +29,22 @@ std::filesystem::path walk_links(std::filesystem::path folder, const std::filesy
   return folder;
 }
 
-} // namespace
-
-std::optional<FileIdentity> identity_of(int descriptor) {
+std::optional<FileIdentity> identify(int descriptor, const char* path, int flags) {
   struct stat status{};
-  if (::fstat(descriptor, &status) != 0) {
+  if (::fstatat(descriptor, path, &status, flags) != 0) {
     return std::nullopt;
   }
   return FileIdentity{.device = status.st_dev, .inode = status.st_ino};
+}
+
+} // namespace
+
+std::optional<FileIdentity> identity_of(int descriptor) {
+  return identify(descriptor, "", AT_EMPTY_PATH);
+}
+
+std::optional<FileIdentity> identity_at(const std::string& path) {
+  return identify(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
 }
 
 std::string real_path(const std::string& path) {

@@ -18,6 +18,9 @@ struct FileIdentity {
 
 std::optional<FileIdentity> identity_of(int descriptor);
 
+/// Of the path's last name itself, even if that is a link.
+std::optional<FileIdentity> identity_at(const std::string& path);
+
 /// Where an absolute path leads, or would lead once its missing parts were made.
 std::string real_path(const std::string& path);
 

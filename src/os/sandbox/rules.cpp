@@ -105,13 +105,17 @@ std::expected<Descriptor, int> Rules::build_ruleset(const std::vector<Descriptor
 }
 
 std::expected<int, int> Rules::ruleset() const {
+  const std::scoped_lock lock(ruleset_mutex_);
+  const auto identity_now = [](const Root& root) { return identity_at(root.path); };
+  if (ruleset_ && std::ranges::equal(roots_, ruleset_roots_, {}, identity_now)) {
+    return ruleset_.get();
+  }
   std::vector<Descriptor> opened;
   std::vector<std::optional<FileIdentity>> identities;
   identities.reserve(roots_.size());
   for (const Root& root : roots_) {
     identities.push_back(identity_of(opened.emplace_back(open_root(root)).get()));
   }
-  const std::scoped_lock lock(ruleset_mutex_);
   if (ruleset_ && identities == ruleset_roots_) {
     return ruleset_.get();
   }

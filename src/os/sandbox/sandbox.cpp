@@ -25,8 +25,9 @@ namespace {
 
 constexpr std::size_t most_landlock_layers = 16;
 
-/// A `vfork` child reads the copy of the thread that started it.
-thread_local bool thread_has_filter = false;
+/// Whether the thread has the filter and has dropped its capabilities. A `vfork` child reads the
+/// copy of the thread that started it.
+thread_local bool thread_is_launcher = false;
 
 /// Root keeps its powers over files, users and ports, and loses those that reach past the kernel's
 /// checks, such as loading modules. With no new privileges, `execve` does not bring them back.
@@ -90,8 +91,8 @@ public:
     changed_.wait(lock, [this] { return job_ == nullptr; });
   }
 
-  /// Gives 0 or an error number.
-  int install_filter(const RuleStack& rules, bool limits_writing) {
+  /// Gives the thread all that a child can inherit from it. Gives 0 or an error number.
+  int confine(const RuleStack& rules, bool limits_writing) {
     int listener = -1;
     int error = 0;
     run([&] {
@@ -99,8 +100,8 @@ public:
       // A process can have one listener, and a sandbox around this process may be holding it.
       const bool installed =
           listener >= 0 || (errno == EBUSY && install_call_filter(filter_, false) == 0);
-      thread_has_filter = installed;
-      error = installed ? 0 : errno;
+      error = installed ? drop_system_capabilities() : errno;
+      thread_is_launcher = error == 0;
     });
     if (limits_writing && listener >= 0) {
       // It may outlive the sandbox, as a detached program does.
@@ -167,7 +168,7 @@ std::expected<std::unique_ptr<Sandbox>, std::string> Sandbox::build(const RuleSt
   }
   try {
     sandbox->launcher_ = std::make_unique<Launcher>(std::move(*filter));
-    if (const int error = sandbox->launcher_->install_filter(rules, limits_writing); error != 0) {
+    if (const int error = sandbox->launcher_->confine(rules, limits_writing); error != 0) {
       return refused_by_kernel("seccomp", error);
     }
   } catch (const std::system_error& error) {
@@ -181,15 +182,17 @@ void Sandbox::launch(const std::function<void()>& start_child) const {
 }
 
 int Sandbox::enter() const noexcept {
-  if (!thread_has_filter && install_call_filter(launcher_->filter(), false) != 0) {
+  if (!thread_is_launcher && install_call_filter(launcher_->filter(), false) != 0) {
     return errno;
   }
+  // Landlock cannot be inherited from the launcher too: a child in the same domain as one of the
+  // shell's threads would be free to trace the shell.
   for (const int ruleset : rulesets_) {
     if (const int error = landlock::enforce(ruleset); error != 0) {
       return error;
     }
   }
-  return drop_system_capabilities();
+  return thread_is_launcher ? 0 : drop_system_capabilities();
 }
 
 } // namespace leat::os
