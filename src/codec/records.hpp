@@ -16,7 +16,7 @@ struct Record {
   Value value;
   /// Where it starts in the input.
   std::size_t line = 0;
-  /// The parser could not tell that the door admits it.
+  /// The parser could not tell that the door admits it, or that the row is data.
   bool is_doubtful = false;
 };
 

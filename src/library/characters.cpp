@@ -69,8 +69,6 @@ std::size_t final_space_size(std::string_view text) {
   return 0;
 }
 
-enum class LetterCase : std::uint8_t { lower, upper };
-
 void append_in_case(std::string& out, std::int32_t code, LetterCase wanted) {
   if (wanted == LetterCase::upper && code == U'ß') {
     out += "SS";
@@ -80,29 +78,6 @@ void append_in_case(std::string& out, std::int32_t code, LetterCase wanted) {
   const std::int32_t changed =
       wanted == LetterCase::upper ? utf8proc_toupper(code) : utf8proc_tolower(code);
   out.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(changed, bytes.data()));
-}
-
-std::string in_case(std::string_view text, LetterCase wanted) {
-  std::string changed;
-  if (is_ascii(text)) {
-    const char first = wanted == LetterCase::upper ? 'a' : 'A';
-    changed = text;
-    for (char& byte : changed) {
-      byte = static_cast<char>(byte ^ (static_cast<unsigned char>(byte - first) < 26 ? 0x20 : 0));
-    }
-    return changed;
-  }
-  changed.reserve(text.size());
-  while (!text.empty()) {
-    const auto [code, size] = decode_first(text);
-    if (size > 0) {
-      append_in_case(changed, code, wanted);
-    } else {
-      changed += text.front();
-    }
-    text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
-  }
-  return changed;
 }
 
 } // namespace
@@ -191,12 +166,26 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-std::string in_upper_case(std::string_view text) {
-  return in_case(text, LetterCase::upper);
+void change_ascii_case(std::span<char> text, LetterCase wanted) {
+  const char first = wanted == LetterCase::upper ? 'a' : 'A';
+  for (char& byte : text) {
+    byte = static_cast<char>(byte ^ (static_cast<unsigned char>(byte - first) < 26 ? 0x20 : 0));
+  }
 }
 
-std::string in_lower_case(std::string_view text) {
-  return in_case(text, LetterCase::lower);
+std::string in_case(std::string_view text, LetterCase wanted) {
+  std::string changed;
+  changed.reserve(text.size());
+  while (!text.empty()) {
+    const auto [code, size] = decode_first(text);
+    if (size > 0) {
+      append_in_case(changed, code, wanted);
+    } else {
+      changed += text.front();
+    }
+    text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
+  }
+  return changed;
 }
 
 } // namespace leat::library

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -64,7 +66,11 @@ std::size_t word_size(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 
-std::string in_upper_case(std::string_view text);
-std::string in_lower_case(std::string_view text);
+enum class LetterCase : std::uint8_t { lower, upper };
+
+std::string in_case(std::string_view text, LetterCase wanted);
+
+/// Much faster, and the same for a text that `is_ascii`.
+void change_ascii_case(std::span<char> text, LetterCase wanted);
 
 } // namespace leat::library

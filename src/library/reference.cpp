@@ -132,7 +132,7 @@ std::string overview() {
 }
 
 Failure no_such_entry(std::string_view name) {
-  const std::string word = in_lower_case(name);
+  const std::string word = in_case(name, LetterCase::lower);
   std::vector<std::string_view> names;
   std::vector<std::string_view> related;
   for (const Topic& topic : topics()) {
@@ -143,7 +143,7 @@ Failure no_such_entry(std::string_view name) {
         related.insert(
             std::ranges::find_if(related, [&](auto other) { return !other.contains(word); }),
             names.back());
-      } else if (in_lower_case(entry->summary).contains(word)) {
+      } else if (in_case(entry->summary, LetterCase::lower).contains(word)) {
         related.push_back(names.back());
       }
     }
@@ -197,7 +197,7 @@ std::string reference_page() {
   std::string sections;
   for (const Topic& topic : topics()) {
     std::string title = topic_title(topic);
-    title.replace(0, 1, in_upper_case(title.substr(0, 1)));
+    title.replace(0, 1, in_case(title.substr(0, 1), LetterCase::upper));
     std::string links;
     std::string entries;
     for (const vm::Builtin* entry : public_entries(topic)) {

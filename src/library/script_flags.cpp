@@ -106,7 +106,7 @@ private:
       return Value::string(text);
     }
     if (earlier.is(ValueKind::boolean)) {
-      const std::string word = in_lower_case(text);
+      const std::string word = in_case(text, LetterCase::lower);
       const bool is_on = word == "true" || word == "yes" || word == "1";
       if (!is_on && word != "false" && word != "no" && word != "0") {
         refuse_value(name, "true or false", text, "is neither");

@@ -133,7 +133,7 @@ public:
     rest_ = rest_.substr(space_size(rest_));
     const std::string half = rest_.size() < 2 || !is_ascii_letter(rest_.front())
                                  ? ""
-                                 : in_lower_case(rest_.substr(0, 2));
+                                 : in_case(rest_.substr(0, 2), LetterCase::lower);
     if (half != "am" && half != "pm") {
       rest_ = before;
       return false;

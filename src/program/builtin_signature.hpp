@@ -28,6 +28,11 @@ enum class Lowering : std::uint8_t {
   map,
   filter,
   fold,
+  first,
+  any,
+  all,
+  /// `loop`.
+  until_done,
   /// A call, which a loop over it need not make.
   range,
 };

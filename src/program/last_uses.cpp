@@ -212,7 +212,7 @@ private:
     }
     const Function& function = program_.functions[function_of(program_, operands[0])];
     if (node.op == Op::loop) {
-      visit_repeated(function, static_cast<Loop>(node.datum) == Loop::filter);
+      visit_repeated(function, keeps_items(static_cast<Loop>(node.datum)));
     } else {
       declare_parameters(function);
       visit(function.body);

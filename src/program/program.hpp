@@ -152,9 +152,14 @@ enum class Primitive : std::uint8_t {
   readmit_call,
 };
 
-/// `each`, `map` and `filter` have the operands (function, list); `fold` has (function, initial
-/// value, list).
-enum class Loop : std::uint8_t { each, map, filter, fold };
+/// `until_done` is the library's `loop`, with the operands (function, initial value). `fold` has
+/// (function, initial value, list), and the others (function, list).
+enum class Loop : std::uint8_t { each, map, filter, first, any, all, until_done, fold };
+
+/// Whether the result may hold an item after the function has looked at it.
+constexpr bool keeps_items(Loop loop) {
+  return loop == Loop::filter || loop == Loop::first;
+}
 
 /// The solved type, where an instruction can use it.
 enum class Ground : std::uint8_t { unknown, boolean, integer, floating, string };

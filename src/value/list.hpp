@@ -38,6 +38,14 @@ inline void push_back(Value& list, Value item) {
   push_back_slowly(list, std::move(item));
 }
 
+/// Faster, for a list from `reserved_list` that has room left and has only been added to.
+inline void push_reserved(Value& list, Value&& item) {
+  auto* buffer = list.object<ListObject>();
+  assert(buffer->end < buffer->capacity && list.word() == buffer->end);
+  new (buffer->slots() + buffer->end) Value(std::move(item));
+  list.overwrite(list.head(), ++buffer->end);
+}
+
 void push_front(Value& list, Value item);
 
 /// Adds the items of another list, in time proportional to the shorter where it can.

@@ -76,6 +76,13 @@ void append_text(Value& text, std::string_view more) {
   repoint(text, Tag::long_string, object, size);
 }
 
+std::span<char> own_bytes(Value& text) {
+  if (is_verbatim(text) || (text.is_counted() && !text.is_unique())) {
+    text = Value::string(text.as_text());
+  }
+  return {const_cast<char*>(text.as_text().data()), text.as_text().size()};
+}
+
 Value verbatim_string(std::string_view text) {
   Value value = Value::string(text);
   value.overwrite(value.head() | static_cast<std::uint64_t>(Tag::verbatim), value.word());

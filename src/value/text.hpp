@@ -4,6 +4,7 @@
 #include "value/number.hpp"
 #include "value/value.hpp"
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ namespace leat {
 
 /// Adds to the end of a String, in amortised O(1) for each byte. `more` may be a part of it.
 void append_text(Value& text, std::string_view more);
+
+/// A String's bytes, to be changed. They are copied first if another value can see them.
+std::span<char> own_bytes(Value& text);
 
 /// Whether two Strings are equal.
 inline bool same_text(const Value& left, const Value& right) {

@@ -78,7 +78,9 @@ void place_failure(Failure& failure, const Instruction& instruction) {
     labels.emplace_back();
   }
   labels.front().location = code.locate(instruction.node);
-  if (failure.command.empty() && instruction.op == Opcode::builtin) {
+  const bool is_builtin =
+      instruction.op == Opcode::builtin || instruction.op == Opcode::map_builtin;
+  if (failure.command.empty() && is_builtin) {
     const program::BuiltinId builtin(code.unit()->program.nodes[instruction.node].datum);
     failure.command = code.builtins().signature(builtin).name;
   }

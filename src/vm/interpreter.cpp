@@ -15,6 +15,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <memory>
 #include <utility>
 
 // Inlined without optimisation, every body would add its locals to the loop's one frame.
@@ -216,6 +217,19 @@ public:
     jump_back();
   }
 
+  LEAT_STEP void next_unless() {
+    if (same_text(b(), k())) [[unlikely]] {
+      ++at_;
+      return;
+    }
+    jump_back();
+  }
+
+  LEAT_STEP void map_builtin() {
+    Call call = begin_outside_call({&c(), 1});
+    give(map_items(std::move(b()), std::bit_cast<BuiltinBody>(k().word()), call));
+  }
+
   LEAT_STEP void reserve_list() {
     save();
     give(reserved_list(b().items().size()));
@@ -284,12 +298,12 @@ public:
   }
 
   LEAT_STEP void call_builtin() {
-    Call call = begin_outside_call();
+    Call call = begin_outside_call(run());
     end_outside_call(std::bit_cast<BuiltinBody>(k().word())(call));
   }
 
   LEAT_STEP void call_host() {
-    Call call = begin_outside_call();
+    Call call = begin_outside_call(run());
     const program::Program& program = call.unit().program;
     const program::Node& node = program.nodes[call.node()];
     end_outside_call(node.op == program::Op::pipeline
@@ -410,6 +424,8 @@ public:
   }
 
   LEAT_STEP void payload() { give_part(b().payload()); }
+
+  LEAT_STEP void tag() { give(b().variant_tag()); }
 
   LEAT_STEP void expect_length() {
     const std::size_t size = a().items().size();
@@ -658,10 +674,10 @@ private:
     frame[-2] = std::move(result);
   }
 
-  LEAT_STEP Call begin_outside_call() {
+  LEAT_STEP Call begin_outside_call(std::span<Value> arguments) {
     save();
-    state_.top = &c();
-    return {state_.machine, *at_->owner->code, at_->node, run()};
+    state_.top = std::to_address(arguments.end());
+    return {state_.machine, *at_->owner->code, at_->node, arguments};
   }
 
   LEAT_STEP void end_outside_call(Value result) {

@@ -48,7 +48,7 @@ public:
 
   /// The same for arguments at hand. With none it passes `()`, to run a block without parameters.
   template <typename... Arguments>
-  Value apply(const Value& function, Arguments&&... values) {
+  [[gnu::always_inline]] Value apply(const Value& function, Arguments&&... values) {
     constexpr std::size_t count = sizeof...(values) == 0 ? 1 : sizeof...(values);
     std::array<Value, count> arguments{Value(std::forward<Arguments>(values))...};
     return call(function, arguments);

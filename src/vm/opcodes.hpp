@@ -87,6 +87,10 @@
   /* Loops. While b counts up to c, or c counts through list b: a = the next item; jump back. */   \
   OP(next_in_range, next_in_range())                                                               \
   OP(next_in_list, next_in_list())                                                                 \
+  /* Jumps back unless b is the text k. */                                                         \
+  OP(next_unless, next_unless())                                                                   \
+  /* a = builtin k of each item of list b, taken. Register c holds the builtin's argument. */      \
+  OP(map_builtin, map_builtin())                                                                   \
   /* a = an empty list with room for as many items as list b. */                                   \
   OP(reserve_list, reserve_list())                                                                 \
                                                                                                    \
@@ -136,6 +140,8 @@
   OP(try_field, field<Right::c, IfAbsent::jump>())                                                 \
   OP(try_field_literal, field<Right::k, IfAbsent::jump>())                                         \
   OP(try_element, element<IfAbsent::jump>())                                                       \
+  /* a = the tag of variant b. */                                                                  \
+  OP(tag, tag())                                                                                   \
   /* Fails unless list a has k elements, or more if the hint is 1. */                              \
   OP(expect_length, expect_length())                                                               \
   /* Drops the first k elements of list a. */                                                      \

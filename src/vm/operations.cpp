@@ -4,6 +4,7 @@
 #include "value/list.hpp"
 #include "value/record.hpp"
 #include "value/text.hpp"
+#include "vm/call.hpp"
 
 #include <fmt/core.h>
 
@@ -94,6 +95,20 @@ void update_place(Value& root, std::span<const Value> path, Value replacement) {
     place = &field_slot(*place, step);
   }
   *place = std::move(replacement);
+}
+
+Value map_items(Value list, BuiltinBody body, Call& call) {
+  const std::size_t size = list.items().size();
+  Value results = reserved_list(size);
+  Host& host = call.host();
+  Value& argument = call[0];
+  for (std::size_t position = 0; position < size; ++position) {
+    host.poll();
+    argument = take_item(list, position);
+    push_reserved(results, body(call));
+  }
+  argument = Value();
+  return results;
 }
 
 void fail_missing_key(const Value& record, const Value& key) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "value/value.hpp"
+#include "vm/builtin.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -27,5 +28,8 @@ inline std::size_t position_of_index(std::int64_t index, std::size_t size) {
 [[noreturn]] void fail_missing_key(const Value& record, const Value& key);
 [[noreturn]] void fail_out_of_range(const Value& list, std::int64_t index);
 [[noreturn]] void fail_pattern_length(const Value& list, std::size_t wanted, bool allows_more);
+
+/// The builtin's result for each item. The call has one argument, which this sets.
+Value map_items(Value list, BuiltinBody body, Call& call);
 
 } // namespace leat::vm

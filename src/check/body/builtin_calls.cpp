@@ -243,6 +243,14 @@ private:
       return emit_loop(program::Loop::filter);
     case Lowering::fold:
       return emit_loop(program::Loop::fold);
+    case Lowering::first:
+      return emit_loop(program::Loop::first);
+    case Lowering::any:
+      return emit_loop(program::Loop::any);
+    case Lowering::all:
+      return emit_loop(program::Loop::all);
+    case Lowering::until_done:
+      return emit_loop(program::Loop::until_done);
     default:
       return emit_call();
     }

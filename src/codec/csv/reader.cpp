@@ -285,7 +285,7 @@ private:
     if (rows_.is_near_top() && !was_quoted_) [[unlikely]] {
       examine_bare_row();
     }
-    Record record{.value = rows_.take(cells_, row_line_), .line = row_line_};
+    Record record = rows_.take(cells_, row_line_);
     forget_cells();
     was_quoted_ = false;
     row_line_ = ++line_;

@@ -49,15 +49,17 @@ CsvRows::CsvRows(const Origin& origin, const CsvOptions& options)
       columns_(options.columns ? options.columns->interned() : Keys()), selection_(options.wanted) {
 }
 
-Value CsvRows::take(std::span<const std::string_view> cells, std::size_t line) {
+Record CsvRows::take(std::span<const std::string_view> cells, std::size_t line) {
   const std::span<const Value> names = columns_.names();
-  if (is_near_top() || cells.size() != names.size() || cells.back() == names.back().as_text() ||
-      std::ranges::all_of(cells, is_blank_text)) [[unlikely]] {
+  const bool is_doubtful = looks_like_totals(cells);
+  if (is_near_top() || is_doubtful || cells.size() != names.size() ||
+      cells.back() == names.back().as_text() || std::ranges::all_of(cells, is_blank_text))
+      [[unlikely]] {
     heap::Vector<Value> values(cells.size());
     std::ranges::transform(cells, values.begin(), Value::string);
-    return take_unusual(values, line);
+    return {.value = take_unusual(values, line), .line = line, .is_doubtful = is_doubtful};
   }
-  return selection_.make_record(columns_, cells);
+  return {.value = selection_.make_record(columns_, cells), .line = line};
 }
 
 Value CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {

@@ -24,8 +24,8 @@ class CsvRows {
 public:
   CsvRows(const Origin& origin, const CsvOptions& options);
 
-  /// The record for a row, or `()` if it is the header or blank.
-  Value take(std::span<const std::string_view> cells, std::size_t line);
+  /// The record for a row, whose value is `()` if it is the header or blank.
+  Record take(std::span<const std::string_view> cells, std::size_t line);
 
   bool awaits_header() const { return has_header_ && header_line_ == 0; }
 

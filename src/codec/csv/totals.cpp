@@ -29,38 +29,36 @@ bool is_totals_label(std::string_view cell) {
   });
 }
 
-bool has_digit(const Value& cell) {
-  return cell.as_text().find_first_of("0123456789") != std::string_view::npos;
+bool has_digit(std::string_view cell) {
+  return cell.find_first_of("0123456789") != std::string_view::npos;
 }
 
-bool is_amount_or_blank(const Value& cell) {
-  return has_digit(cell) || cell.as_text().find_first_not_of(" -") == std::string_view::npos;
+bool is_amount_or_blank(std::string_view cell) {
+  return has_digit(cell) || cell.find_first_not_of(" -") == std::string_view::npos;
 }
 
-/// The cells from the first that is not empty.
-std::span<const Value> filled_cells(const Record& row) {
-  std::span<const Value> cells = row.value.values();
-  while (!cells.empty() && cells.front().as_text().empty()) {
-    cells = cells.subspan(1);
-  }
-  return cells;
-}
-
-bool looks_like_totals(const Record& row) {
-  const std::span<const Value> cells = filled_cells(row);
-  return !cells.empty() && is_totals_label(cells.front().as_text()) &&
-         std::ranges::any_of(cells, has_digit) &&
-         std::ranges::all_of(cells.subspan(1), is_amount_or_blank);
+std::string_view label_of(const Record& row) {
+  const auto is_filled = [](const Value& cell) { return !cell.as_text().empty(); };
+  return std::ranges::find_if(row.value.values(), is_filled)->as_text();
 }
 
 } // namespace
+
+bool looks_like_totals(std::span<const std::string_view> cells) {
+  while (!cells.empty() && cells.front().empty()) {
+    cells = cells.subspan(1);
+  }
+  return !cells.empty() && is_totals_label(cells.front()) &&
+         std::ranges::any_of(cells, has_digit) &&
+         std::ranges::all_of(cells.subspan(1), is_amount_or_blank);
+}
 
 void TotalsFilter::take(Record& row) {
   if (waiting_) [[unlikely]] {
     sink_(*waiting_);
     waiting_.reset();
   }
-  if (!std::exchange(has_rows_, true) || totals_ == Totals::keep || !looks_like_totals(row)) {
+  if (!std::exchange(has_rows_, true) || totals_ == Totals::keep || !row.is_doubtful) {
     sink_(row);
   } else if (totals_ == Totals::refuse) {
     waiting_ = std::move(row);
@@ -74,7 +72,7 @@ void TotalsFilter::finish() const {
   throw origin_.malformed(
       waiting_->line, 0,
       fmt::format("the last row is labelled `{}`, so it seems to add up the others",
-                  excerpt(filled_cells(*waiting_).front().as_text())),
+                  excerpt(label_of(*waiting_))),
       fmt::format("to leave it out, write `{}{} [totals: drop]`; if it is data, `[totals: keep]`",
                   origin_.decoder, origin_.decoder.ends_with("-with") ? "" : "-with"));
 }

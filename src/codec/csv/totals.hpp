@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
 
 namespace leat::codec {
 
@@ -16,6 +18,9 @@ enum class Totals : std::uint8_t {
   /// Leaves out every one, subtotals too.
   drop,
 };
+
+/// A parser marks such a row as doubtful, and gives all of its cells.
+bool looks_like_totals(std::span<const std::string_view> cells);
 
 /// Passes rows on. One that looks like totals waits until the next shows that it is not the last.
 class TotalsFilter {

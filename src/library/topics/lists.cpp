@@ -45,7 +45,7 @@ Value make_range(vm::Call& call) {
   check_list_size("range", size);
   Value numbers = reserved_list(size);
   for (std::int64_t number = from; number < below; ++number) {
-    push_back(numbers, Value::integer(number));
+    push_reserved(numbers, Value::integer(number));
   }
   return numbers;
 }
@@ -74,38 +74,22 @@ Value drop_first(vm::Call& call) {
   return list_end(call.take(1), count);
 }
 
-/// Where the call's block first gives this answer for an element of its list, or the list's size.
-std::size_t first_answer(vm::Call& call, bool answer) {
+/// For how many of the first elements of the call's list its block gives `true`.
+std::size_t count_while(vm::Call& call) {
   const std::span<const Value> items = call[1].items();
-  const auto found = std::ranges::find_if(
-      items, [&](const Value& item) { return call.apply(call[0], item).as_bool() == answer; });
+  const auto found = std::ranges::find_if_not(
+      items, [&](const Value& item) { return call.apply(call[0], item).as_bool(); });
   return static_cast<std::size_t>(found - items.begin());
 }
 
 Value take_while(vm::Call& call) {
-  const std::size_t count = first_answer(call, false);
+  const std::size_t count = count_while(call);
   return list_start(call.take(1), count);
 }
 
 Value drop_while(vm::Call& call) {
-  const std::size_t count = first_answer(call, false);
+  const std::size_t count = count_while(call);
   return list_end(call.take(1), count);
-}
-
-Value first_match(vm::Call& call) {
-  const std::size_t position = first_answer(call, true);
-  if (position == call[1].items().size()) {
-    return Value::variant("none");
-  }
-  return Value::variant("some", take_item(call[1], position));
-}
-
-Value any_matches(vm::Call& call) {
-  return Value::boolean(first_answer(call, true) < call[1].items().size());
-}
-
-Value all_match(vm::Call& call) {
-  return Value::boolean(first_answer(call, false) == call[1].items().size());
 }
 
 Value has_element(vm::Call& call) {
@@ -129,7 +113,7 @@ void append_items(Value& list, Value more) {
 }
 
 Value flat_map(vm::Call& call) {
-  Value joined = Value::empty_list();
+  Value joined = reserved_list(call[1].items().size());
   for (std::size_t position = 0; position < call[1].items().size(); ++position) {
     Value more = call.apply(call[0], take_item(call[1], position));
     check_list_size("flat-map", joined.items().size() + more.items().size());
@@ -155,7 +139,7 @@ Value concatenate_lists(vm::Call& call) {
     size += list.items().size();
   }
   check_list_size("concat", size);
-  Value joined = Value::empty_list();
+  Value joined = reserved_list(size);
   for (std::size_t position = 0; position < call[0].items().size(); ++position) {
     append_items(joined, take_item(call[0], position));
   }
@@ -220,7 +204,7 @@ Value cut_into_chunks(vm::Call& call) {
   const auto step = static_cast<std::size_t>(call.integer(0));
   Value chunks = reserved_list((size + step - 1) / step);
   for (std::size_t from = 0; from < size; from += step) {
-    push_back(chunks, slice_list(call[1], from, std::min(from + step, size)));
+    push_reserved(chunks, slice_list(call[1], from, std::min(from + step, size)));
   }
   return chunks;
 }
@@ -266,22 +250,6 @@ constexpr auto list_entries = std::to_array<vm::Builtin>({
      .example = "[1, 2, 9, 1] | drop-while { |n| $[n < 5] } | to-json",
      .output = "[9,1]\n",
      .body = drop_while},
-    {.signature = {"first", "{a -> F[i,o] Bool} -> [a] -> F[i,o] <`some a | `none>"},
-     .summary = "Finds the first element for which the block gives `true`.",
-     .example = "let big = [3, 12, 40] | first { |n| $[n > 10] }\n"
-                "case $big [`some: { |n| echo $n }, `none: { |_| echo 'all are small' }]",
-     .output = "12\n",
-     .body = first_match},
-    {.signature = {"any", "{a -> F[i,o] Bool} -> [a] -> F[i,o] Bool"},
-     .summary = "Says whether the block gives `true` for some element, and stops at the first.",
-     .example = "[3, 12] | any { |n| $[n > 10] } | to-json",
-     .output = "true\n",
-     .body = any_matches},
-    {.signature = {"all", "{a -> F[i,o] Bool} -> [a] -> F[i,o] Bool"},
-     .summary = "Says whether the block gives `true` for every element.",
-     .example = "[3, 12] | all { |n| $[n > 10] } | to-json",
-     .output = "false\n",
-     .body = all_match},
     {.signature = {"elem", "a:data -> [a] -> Bool"},
      .summary = "Says whether the value is one of the list's elements.",
      .example = "echo !{elem prod [dev, staging, prod]}",

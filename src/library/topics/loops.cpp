@@ -1,25 +1,10 @@
-// Going over a list, or round until done. The checker lowers most of these to the machine's loops.
+// Going over a list, or round until done. The checker lowers these to the machine's loops.
 #include "library/library.hpp"
-#include "vm/call.hpp"
 
 #include <array>
-#include <utility>
 
 namespace leat::library {
 namespace {
-
-Value loop_until_done(vm::Call& call) {
-  Value state = call.take(1);
-  while (true) {
-    Value step = call.apply(call[0], std::move(state));
-    const bool is_done = step.variant_tag().as_text() == "done";
-    state = std::move(step).take_payload();
-    if (is_done) {
-      return state;
-    }
-    call.host().poll();
-  }
-}
 
 constexpr auto loop_entries = std::to_array<vm::Builtin>({
     {.signature = {"for", "[a] -> {a -> F[i,o] dropped b} -> F[i,o] Unit",
@@ -44,12 +29,26 @@ constexpr auto loop_entries = std::to_array<vm::Builtin>({
      .summary = "Carries a value through the list: the block gets the value so far and an element.",
      .example = "[2, 3, 4] | fold { |product n| $[product * n] } 1 | to-line",
      .output = "24\n"},
-    {.signature = {"loop", "{a -> F[i,o] <`next a | `done b>} -> a -> F[i,o] b"},
+    {.signature = {"first", "{a -> F[i,o] Bool} -> [a] -> F[i,o] <`some a | `none>",
+                   program::Lowering::first},
+     .summary = "Finds the first element for which the block gives `true`.",
+     .example = "let big = [3, 12, 40] | first { |n| $[n > 10] }\n"
+                "case $big [`some: { |n| echo $n }, `none: { |_| echo 'all are small' }]",
+     .output = "12\n"},
+    {.signature = {"any", "{a -> F[i,o] Bool} -> [a] -> F[i,o] Bool", program::Lowering::any},
+     .summary = "Says whether the block gives `true` for some element, and stops at the first.",
+     .example = "[3, 12] | any { |n| $[n > 10] } | to-json",
+     .output = "true\n"},
+    {.signature = {"all", "{a -> F[i,o] Bool} -> [a] -> F[i,o] Bool", program::Lowering::all},
+     .summary = "Says whether the block gives `true` for every element.",
+     .example = "[3, 12] | all { |n| $[n > 10] } | to-json",
+     .output = "false\n"},
+    {.signature = {"loop", "{a -> F[i,o] <`next a | `done b>} -> a -> F[i,o] b",
+                   program::Lowering::until_done},
      .summary = "Runs the block on a state, again for each `` `next `` state, until it is "
                 "`` `done ``.",
      .example = "echo !{loop { |n| if $[n < 100] { `next $[n * 2] } else { `done $n } } 1}",
-     .output = "128\n",
-     .body = loop_until_done},
+     .output = "128\n"},
 });
 
 } // namespace

@@ -22,7 +22,7 @@ Value arranged(Value& list, std::span<const Value> keys, Direction direction, vm
   // Counting the items in the order that they lie in is faster than in the sorted order.
   const std::span<Value> items = own_items(list);
   for (const Rank& rank : ranks) {
-    push_back(sorted, std::move(items[rank.position]));
+    push_reserved(sorted, std::move(items[rank.position]));
   }
   return sorted;
 }
@@ -31,7 +31,7 @@ template <typename KeyOf>
 Value sorted_by_key(Value& list, KeyOf key_of, Direction direction, vm::Host& host) {
   Value keys = reserved_list(list.items().size());
   for (const Value& item : list.items()) {
-    push_back(keys, key_of(item));
+    push_reserved(keys, key_of(item));
   }
   return arranged(list, keys.items(), direction, host);
 }
@@ -88,7 +88,7 @@ Value sort_versions(vm::Call& call) {
   return sorted_by_key(call[0], version_key, Direction::ascending, call.host());
 }
 
-bool comes_before(const Value& left, const Value& right) {
+constexpr auto comes_before = [](const Value& left, const Value& right) {
   if (left.is(ValueKind::integer) && right.is(ValueKind::integer)) {
     return left.as_int() < right.as_int();
   }
@@ -99,7 +99,7 @@ bool comes_before(const Value& left, const Value& right) {
     return left.as_text() < right.as_text();
   }
   return compare(left, right) < 0;
-}
+};
 
 std::span<const Value> some_items(const Value& list, std::string_view builtin) {
   if (list.items().empty()) {

@@ -31,16 +31,19 @@ std::string_view cut_at_each(std::string_view text, std::string_view separator, 
   return text;
 }
 
-Value upper_text(vm::Call& call) {
-  return Value::string(in_upper_case(call.text(0)));
-}
-
-Value lower_text(vm::Call& call) {
-  return Value::string(in_lower_case(call.text(0)));
+template <LetterCase Wanted>
+Value text_in_case(vm::Call& call) {
+  if (!is_ascii(call.text(0))) {
+    return Value::string(in_case(call.text(0), Wanted));
+  }
+  change_ascii_case(own_bytes(call[0]), Wanted);
+  return call.take(0);
 }
 
 Value trim_text(vm::Call& call) {
-  return Value::string(trimmed(call.text(0)));
+  const std::string_view inner = trimmed(call.text(0));
+  const bool is_same = inner.size() == call.text(0).size() && !is_verbatim(call[0]);
+  return is_same ? call.take(0) : Value::string(inner);
 }
 
 Value split_lines(vm::Call& call) {
@@ -171,12 +174,12 @@ constexpr auto text_entries = std::to_array<vm::Builtin>({
      .summary = "Gives the text in capitals.",
      .example = "echo !{upper 'café'}",
      .output = "CAFÉ\n",
-     .body = upper_text},
+     .body = text_in_case<LetterCase::upper>},
     {.signature = {"lower", "String -> String"},
      .summary = "Gives the text in small letters.",
      .example = "echo !{lower README}",
      .output = "readme\n",
-     .body = lower_text},
+     .body = text_in_case<LetterCase::lower>},
     {.signature = {"trim", "String -> String"},
      .summary = "Removes the white space at both ends.",
      .example = "'  two words ' | trim | to-json",

@@ -3,7 +3,6 @@
 #include "vm/compiler/compiler.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace leat::vm {
 
@@ -157,9 +156,8 @@ void Compiler::compile_outside_call(NodeId id, Register place) {
   const Register first = fill_registers(program_.operands(id));
   Instruction call{.op = Opcode::host, .a = place, .b = first, .c = out_.top(), .node = id};
   if (node(id).op == Op::builtin) {
-    const BuiltinBody body = code_.builtins()[program::BuiltinId(node(id).datum)].body;
     call.op = Opcode::builtin;
-    call.literal = Value::integer(std::bit_cast<std::int64_t>(body));
+    call.literal = address_of(program::BuiltinId(node(id).datum));
   }
   out_.emit(std::move(call));
 }

@@ -156,6 +156,8 @@ void Compiler::compile_node(NodeId id, Target target) {
         out_.set_top(target.place);
       }
       compile_value(id, target.place);
+    } else if (target.kind == Target::Kind::unpacked && node(id).op == Op::variant) {
+      compile_unpacked(id, target.place);
     } else if (target.kind == Target::Kind::returned || node(id).op != Op::constant) {
       deliver(operand(id), target);
     }
@@ -246,6 +248,12 @@ void Compiler::deliver(Operand value, Target target) {
     // The result is taken, so it needs no releasing.
     const Register end = value.place + 1 == out_.counted_end() ? value.place : out_.counted_end();
     out_.emit({.op = Opcode::finish, .b = value.place, .c = end});
+  } else if (target.kind == Target::Kind::unpacked) {
+    out_.emit({.op = Opcode::tag, .a = target.place + 1, .b = value.place});
+    out_.emit({.op = Opcode::payload,
+               .takes_b = value.may_be_taken,
+               .a = target.place,
+               .b = value.place});
   }
 }
 
@@ -346,6 +354,10 @@ std::optional<Value> Compiler::literal_of(NodeId id) const {
 
 Value Compiler::address_of(program::FunctionId id) const {
   return Value::integer(std::bit_cast<std::int64_t>(&bytecode_.prototypes[id]));
+}
+
+Value Compiler::address_of(program::BuiltinId id) const {
+  return Value::integer(std::bit_cast<std::int64_t>(code_.builtins()[id].body));
 }
 
 } // namespace leat::vm

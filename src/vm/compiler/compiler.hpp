@@ -30,7 +30,8 @@ private:
 
   /// Where a node's value goes.
   struct Target {
-    enum class Kind : std::uint8_t { stored, returned, dropped };
+    /// An `unpacked` value is a variant: its payload goes to the place, and its tag to the next.
+    enum class Kind : std::uint8_t { stored, returned, dropped, unpacked };
 
     Kind kind = Kind::stored;
     Register place;
@@ -121,7 +122,16 @@ private:
   bool is_range(NodeId id) const;
   void load_bounds(NodeId range);
   void compile_loop(NodeId id, Target target);
+  void compile_list_loop(NodeId id, Target target);
+  void start_result(NodeId id, const LoopRegisters& loop);
   void compile_turn(NodeId id, const LoopRegisters& loop);
+  void jump_by_answer(NodeId id, const LoopRegisters& loop, bool answer, ForwardLabel& target);
+  void compile_search_turn(NodeId id, const LoopRegisters& loop, ForwardLabel& end);
+  void compile_block(NodeId id, const LoopRegisters& loop, Target target);
+  void compile_until_done(NodeId id, Target target);
+  void compile_unpacked(NodeId id, Register place);
+  NodeId mapped_builtin(NodeId id) const;
+  void compile_mapped_builtin(NodeId id, Target target);
   Operand call_loop_function(NodeId id, const LoopRegisters& loop);
 
   // data.cpp
@@ -141,6 +151,7 @@ private:
   const program::Node& node(NodeId id) const { return program_.nodes[id]; }
 
   Value address_of(program::FunctionId id) const;
+  Value address_of(program::BuiltinId id) const;
 
   Code& code_;
   const program::Program& program_;
