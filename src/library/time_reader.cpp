@@ -50,7 +50,7 @@ public:
   }
 
   void take_weekday() {
-    if (take("%a")) {
+    if (is_at_name() && take("%a")) {
       skip(", ");
     }
   }
@@ -58,7 +58,8 @@ public:
   /// `date`, git and C's `ctime` put the time straight after the day, and the year after that.
   bool take_day_without_year() {
     const std::string_view start = rest_;
-    if (take("%b %d") && rest_.starts_with(' ') && rest_.substr(0, 4).contains(':')) {
+    if (is_at_name() && take("%b %d") && rest_.starts_with(' ') &&
+        rest_.substr(0, 4).contains(':')) {
       return true;
     }
     rest_ = start;
@@ -167,6 +168,9 @@ public:
   }
 
 private:
+  /// `strptime` takes far longer to find that a name is absent than to read a whole RFC 3339 time.
+  bool is_at_name() const { return !rest_.empty() && is_ascii_letter(rest_.front()); }
+
   void skip(std::string_view characters) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(characters), rest_.size()));
   }
