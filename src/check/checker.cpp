@@ -81,14 +81,14 @@ void conclude(const Request& request, Analysis& analysis, Result& result) {
   if (!accepted || !request.finalize) {
     return;
   }
-  std::expected<types::Type, ExportMismatch> guarded;
+  std::expected<FittedExports, ExportMismatch> exports;
   if (request.expected_exports != nullptr) {
-    guarded = fit_exports(analysis.solver(), *request.expected_exports);
+    exports = fit_exports(analysis.solver(), *request.expected_exports);
   }
-  if (guarded) {
-    result.unit = finalize(request, analysis.generation(), analysis.solver(), *guarded);
+  if (exports) {
+    result.unit = finalize(request, analysis.generation(), analysis.solver(), *exports);
   } else {
-    result.export_mismatch = std::move(guarded.error());
+    result.export_mismatch = std::move(exports.error());
   }
 }
 

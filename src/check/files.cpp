@@ -199,6 +199,9 @@ void describe_module(Generation& generation, FileId module) {
     ++row;
     const types::Scheme& scheme =
         generation.scheme_of({Provider::body, binding.body.index, binding.name});
+    if (scheme.nodes.front().label == types::takes_zero) {
+      nodes.front().label = types::takes_zero;
+    }
     for (types::SchemeNode node : scheme.nodes) {
       for (std::uint32_t& part : node.parts) {
         part += field.first_node;

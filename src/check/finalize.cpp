@@ -26,7 +26,7 @@ public:
         linker_(generation, unit), sites_(solver, unit.index), loaders_(generation.files.size()),
         keys_(generation.files.size()) {}
 
-  void run(types::Type guarded_exports) {
+  void run(const FittedExports& exports) {
     const Place start{FileId(0), {}};
     std::vector<NodeId> statements;
     program::Function entry;
@@ -37,9 +37,7 @@ public:
       }
     }
     if (request_.kind == UnitKind::module) {
-      const NodeId exports = run_once(FileId(0));
-      statements.push_back(guarded_exports ? readmit(exports, guarded_exports, start, true)
-                                           : exports);
+      statements.push_back(exported_record(exports));
     } else {
       append_file(FileId(0), statements);
     }
@@ -63,6 +61,17 @@ private:
     }
   }
 
+  NodeId exported_record(const FittedExports& exports) {
+    const Place start{FileId(0), {}};
+    const auto zero_of = [&](types::Type number) {
+      const NodeId zero = linker_.constant(start, std::int64_t{0});
+      refine(unit_.program, zero, Refinement::zero, solver_.store().form(number));
+      return zero;
+    };
+    const NodeId record = pass_zeros(linker_, start, exports.record, run_once(FileId(0)), zero_of);
+    return exports.is_guarded ? readmit(record, exports.record.type, start, true) : record;
+  }
+
   NodeId readmit(NodeId value, types::Type type, Place place, bool inward) {
     const NodeId node =
         linker_.primitive(Primitive::readmit, place, {linker_.constant(place, {}), value});
@@ -79,20 +88,22 @@ private:
     const program::SiteId id = unit_.program.sites.add(std::move(site));
     unit_.program.nodes[call].site = id;
     if (has_blocks && unit_.program.nodes[call].op == Op::primitive) {
-      const NodeId adapter = make_adapter(id, unit_.index.nodes[call]);
+      const bool inward = unit_.program.nodes[call].steps == 1;
+      const NodeId adapter = make_adapter(id, unit_.index.nodes[call], inward);
       unit_.program.operand_ids[unit_.program.nodes[call].first_operand] = adapter;
     }
   }
 
-  /// The function that `readmit` wraps blocks in.
-  NodeId make_adapter(program::SiteId site, Place place) {
+  /// The function that `readmit` wraps blocks in. For a module's blocks its body has no place, so
+  /// that a refusal points at the importer's call.
+  NodeId make_adapter(program::SiteId site, Place place, bool inward) {
     program::Function adapter{.self = linker_.binding(place)};
     std::vector<NodeId> operands{linker_.read(place, adapter.self)};
     for (int parameter = 0; parameter < 4; ++parameter) {
       adapter.parameters.push_back(linker_.binding(place));
       operands.push_back(linker_.read(place, adapter.parameters.back()));
     }
-    adapter.body = linker_.add(Op::primitive, place, operands,
+    adapter.body = linker_.add(Op::primitive, inward ? Place{} : place, operands,
                                static_cast<std::uint32_t>(Primitive::readmit_call));
     unit_.program.nodes[adapter.body].site = site;
     const BindingId self = adapter.self;
@@ -258,9 +269,9 @@ private:
 std::shared_ptr<const program::CheckedUnit> finalize(const Request& request,
                                                      const Generation& generation,
                                                      WeakSolver& solver,
-                                                     types::Type guarded_exports) {
+                                                     const FittedExports& exports) {
   auto unit = std::make_shared<program::CheckedUnit>();
-  Finalizer(request, generation, solver, *unit).run(guarded_exports);
+  Finalizer(request, generation, solver, *unit).run(exports);
   return unit;
 }
 

@@ -3,16 +3,17 @@
 
 #include "check/checker.hpp"
 #include "check/generation.hpp"
+#include "check/module_door.hpp"
 #include "check/weak_solver.hpp"
 
 #include <memory>
 
 namespace leat::check {
 
-/// `guarded_exports` is the type that a module's arguments are held to at run time, if any.
+/// Only a module that is loaded at run time has `exports`.
 std::shared_ptr<const program::CheckedUnit> finalize(const Request& request,
                                                      const Generation& generation,
                                                      WeakSolver& solver,
-                                                     types::Type guarded_exports);
+                                                     const FittedExports& exports);
 
 } // namespace leat::check

@@ -35,10 +35,11 @@ ExportMismatch describe_mismatch(types::Store& store, const types::Mismatch& mis
 
 } // namespace
 
-std::expected<types::Type, ExportMismatch> fit_exports(WeakSolver& solver,
-                                                       const program::Site& site) {
+std::expected<FittedExports, ExportMismatch> fit_exports(WeakSolver& solver,
+                                                         const program::Site& site) {
   types::Store& store = solver.store();
-  const types::Type exports = solver.instance({Provider::module, 0});
+  FittedExports fitted{plan_zeros(store, solver.instance({Provider::module, 0}))};
+  const types::Type exports = fitted.record.type;
   const std::vector<types::Type> needs = read_site(store, site);
   if (const auto fits = types::unify(store, exports, needs[site.root.index], {}); !fits) {
     return std::unexpected(describe_mismatch(store, fits.error(), site, exports, needs));
@@ -51,11 +52,11 @@ std::expected<types::Type, ExportMismatch> fit_exports(WeakSolver& solver,
     const bool is_narrowed =
         now.form != types::Form::variable || now.kind.heads != shape.kind.heads;
     if (shape.need == program::Need::variable && !shape.unobserved &&
-        (is_narrowed || at == site.shapes[site.root].inner)) {
-      return exports;
+        (is_narrowed || shape.fixed_by_first || at == site.shapes[site.root].inner)) {
+      fitted.is_guarded = true;
     }
   }
-  return types::Type{};
+  return fitted;
 }
 
 } // namespace leat::check

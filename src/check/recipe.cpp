@@ -61,6 +61,7 @@ void refine(program::Program& code, program::NodeId node, Refinement refinement,
     code.nodes[node].ground = ground_of(form);
     break;
   case Refinement::numeral:
+  case Refinement::zero:
     if (form == types::Form::floating) {
       program::Constant& numeral = constant_at(code, node);
       numeral = static_cast<double>(std::get<std::int64_t>(numeral));

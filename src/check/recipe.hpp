@@ -54,6 +54,8 @@ enum class Refinement : std::uint8_t {
   /// The node is an integer numeral, which is a Float if the type is, and otherwise fixes it as
   /// Int.
   numeral,
+  /// The node is a 0, which is a Float if the type is, and fixes nothing.
+  zero,
   /// The node orders a value of the type against a numeral.
   ordering,
 };

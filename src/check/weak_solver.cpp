@@ -169,8 +169,10 @@ bool WeakSolver::refines_input(std::size_t input) {
   const std::vector<types::SchemeNode>& nodes = generation_.inputs[input].scheme.nodes;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     const types::Cell& now = store_[inputs_[input][node]];
-    if (nodes[node].weak &&
-        (now.form != types::Form::variable || now.kind.heads != nodes[node].kind.heads)) {
+    // Numbers that were ordered among themselves may now meet text that was.
+    const bool is_ordered = now.kind.heads == types::comparable_kind.heads;
+    if (nodes[node].weak && (now.form != types::Form::variable || is_ordered ||
+                             now.kind.heads != nodes[node].kind.heads)) {
       return true;
     }
   }

@@ -11,8 +11,9 @@ namespace leat::program {
 
 using BuiltinId = Id<struct BuiltinTag>;
 
-/// How a call is checked and lowered. Only `call`, `within` and `use` reach a builtin's body.
+/// How a call is checked and lowered. Only those that say "a call" reach its body.
 enum class Lowering : std::uint8_t {
+  /// A call.
   call,
   /// A call, whose `handlers` field is checked as a record of command handlers.
   within,
@@ -35,6 +36,8 @@ enum class Lowering : std::uint8_t {
   until_done,
   /// A call, which a loop over it need not make.
   range,
+  /// A call, to whose result the zero of its type is added: only the type tells 0 from 0.0.
+  sum,
 };
 
 /// The type is written as annotations are, without the outer braces, and with these additions:

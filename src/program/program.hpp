@@ -37,7 +37,7 @@ enum class Op : std::uint8_t {
   /// function, argument...: curried, so there may be fewer or more than it has parameters. A block
   /// without parameters is a function of one `()`.
   apply,
-  /// BuiltinId; argument... A door has a site. The `ground` is that of the result.
+  /// BuiltinId; argument... A door has a site.
   builtin,
   /// Primitive; see there.
   primitive,

@@ -13,9 +13,9 @@ namespace leat::shell {
 
 namespace {
 
-/// The node stands where the unit first mentions the binding, or at the start of a module.
+/// The adapter stands where the unit first mentions the binding, or at the start of a module.
 std::string binding_name(const vm::Call& call) {
-  const Location location = call.location();
+  const Location location = call.location(0);
   const std::string_view written = location.file ? location.file->text(location.span) : "";
   if (written.empty() && location.file) {
     return "an argument for a block of `" + escape_controls(location.file->name()) + '`';

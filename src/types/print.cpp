@@ -30,7 +30,7 @@ std::string label_text(std::string_view label) {
 class SchemePrinter {
 public:
   explicit SchemePrinter(const Scheme& scheme)
-      : nodes_(scheme.nodes), mentions_(nodes_.size()), open_(nodes_.size()) {
+      : scheme_(scheme), nodes_(scheme.nodes), mentions_(nodes_.size()), open_(nodes_.size()) {
     for (const SchemeNode& node : nodes_) {
       for (const std::uint32_t part : node.parts) {
         ++mentions_[part];
@@ -69,6 +69,7 @@ private:
   }
 
   std::string type(std::uint32_t node) {
+    node = scheme_.past_zeros(node);
     if (nodes_[node].form == Form::variable) {
       return variable(node);
     }
@@ -231,6 +232,7 @@ private:
     return text + type(node);
   }
 
+  const Scheme& scheme_;
   const std::vector<SchemeNode>& nodes_;
   std::vector<std::uint32_t> mentions_;
   std::vector<bool> open_;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace leat::types {
@@ -44,6 +45,10 @@ enum class Form : std::uint8_t {
   mode_bytes,
 };
 
+/// Labels a function whose parameter is the zero of a number type, which the checker passes and no
+/// user sees, and the record of a module that holds such functions. See check/zeros.hpp.
+inline constexpr std::string_view takes_zero = "takes a zero";
+
 struct SchemeNode {
   Form form = Form::variable;
   /// Of a variable. On a row's tail it is the kind of every further field.
@@ -71,6 +76,14 @@ struct Scheme {
   std::vector<BoundResult> bound_results;
 
   bool operator==(const Scheme&) const = default;
+
+  /// The node's type as its users see it.
+  std::uint32_t past_zeros(std::uint32_t node = 0) const {
+    while (nodes[node].form == Form::function && nodes[node].label == takes_zero) {
+      node = nodes[node].parts.back();
+    }
+    return node;
+  }
 };
 
 /// The type as a user would read it.

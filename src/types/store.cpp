@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t most_cells = 8'000'000;
 
+/// This many fields of a row are searched, and the rest are indexed.
+constexpr std::size_t searched_fields = 32;
+
 } // namespace
 
 std::size_t part_count(Form form) {
@@ -85,12 +88,44 @@ Type Store::find(Type type) {
   return root;
 }
 
+RowField Store::field_at(Type cell) const {
+  const Cell& field = cells_[cell];
+  return {field.label, field.parts[0], field.parts[1], field.origin};
+}
+
 Row Store::row(Type type) {
   Row row{.tail = part(type, 0)};
-  while (cells_[row.tail].form == Form::field) {
-    const Cell& cell = cells_[row.tail];
-    row.fields.push_back({cell.label, cell.parts[0], cell.parts[1], cell.origin});
-    row.tail = find(cell.parts[2]);
+  for (; form(row.tail) == Form::field; row.tail = inner(row.tail)) {
+    row.fields.push_back(field_at(row.tail));
+  }
+  return row;
+}
+
+const Store::RowIndex& Store::index_from(Type field) {
+  RowIndex& index = row_indexes_[field.index];
+  index.end = find(index.end ? index.end : field);
+  for (; form(index.end) == Form::field; index.end = inner(index.end)) {
+    index.fields.emplace(cells_[index.end].label, index.end);
+  }
+  return index;
+}
+
+Row Store::row_among(Type type, std::span<const RowField> wanted) {
+  Row row{.tail = part(type, 0)};
+  for (std::size_t count = 0; count < searched_fields && form(row.tail) == Form::field; ++count) {
+    if (std::ranges::find(wanted, cells_[row.tail].label, &RowField::label) != wanted.end()) {
+      row.fields.push_back(field_at(row.tail));
+    }
+    row.tail = inner(row.tail);
+  }
+  if (form(row.tail) == Form::field) {
+    const RowIndex& index = index_from(row.tail);
+    for (const RowField& field : wanted) {
+      if (const auto found = index.fields.find(field.label); found != index.fields.end()) {
+        row.fields.push_back(field_at(found->second));
+      }
+    }
+    row.tail = index.end;
   }
   return row;
 }
@@ -153,11 +188,13 @@ void Store::undo() {
   for (const auto& [type, cell] : std::views::reverse(trail_)) {
     cells_[type] = cell;
   }
+  row_indexes_.clear();
   recording_ = false;
 }
 
 void Store::clear() {
   cells_.items.clear();
+  row_indexes_.clear();
   recording_ = false;
 }
 

@@ -11,6 +11,7 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -93,6 +94,10 @@ public:
   /// The row of a record or a variant.
   Row row(Type type);
 
+  /// The same, with only the fields that have these fields' labels. However wide the row, asking
+  /// again costs only what it has gained since.
+  Row row_among(Type type, std::span<const RowField> wanted);
+
   /// The type of every key, if this is known to be a map.
   Type map_element(Type type);
 
@@ -115,7 +120,18 @@ public:
   void clear();
 
 private:
+  /// The cells of a row's fields, as far as `end`, from where the row may have grown.
+  struct RowIndex {
+    std::unordered_map<std::string_view, Type> fields;
+    Type end;
+  };
+
+  RowField field_at(Type cell) const;
+  const RowIndex& index_from(Type field);
+
   Table<Type, Cell> cells_;
+  /// By the field that each starts at.
+  std::unordered_map<std::uint32_t, RowIndex> row_indexes_;
   std::vector<std::pair<Type, Cell>> trail_;
   bool recording_ = false;
 };

@@ -140,13 +140,22 @@ private:
     }
   }
 
+  /// Whether nothing needs to learn what a tail stands for. Reading one field of a wide record
+  /// would otherwise copy all the others.
+  bool is_needless(Type tail) {
+    const Cell& cell = store_[tail];
+    return cell.form == Form::variable && cell.unshared && cell.kind == any_kind;
+  }
+
   /// Links first, so that a cycle meets an equal pair on its way round.
   bool unify_structures(Type found, Type wanted) {
     const Cell left = store_[found];
     const Cell right = store_[wanted];
     if (left.form == Form::record || left.form == Form::variant) {
-      const Row found_row = store_.row(found);
       const Row wanted_row = store_.row(wanted);
+      const Row found_row = is_needless(wanted_row.tail)
+                                ? store_.row_among(found, wanted_row.fields)
+                                : store_.row(found);
       store_.change(wanted).link = found;
       return unify_rows(found, found_row, wanted, wanted_row);
     }
@@ -197,17 +206,15 @@ private:
     if (!found_open && !wanted_open && store_.form(found_tail) != store_.form(wanted_tail)) {
       return fail(Clash::record_and_map, found, wanted);
     }
-    // Reading one field of a wide record would otherwise copy all the others.
-    const bool is_needless =
-        wanted_open && store_[wanted_tail].unshared && store_[wanted_tail].kind == any_kind;
-    if (is_needless) {
+    const bool ignores_rest = is_needless(wanted_tail);
+    if (ignores_rest) {
       store_.lower(found, store_[wanted_tail].level);
     }
     Type rest = found_open ? wanted_tail : found_tail;
     if (found_open && wanted_open) {
       rest = store_.variable(store_[found_tail].level);
     }
-    if (wanted_open && !is_needless &&
+    if (wanted_open && !ignores_rest &&
         !unify(store_.extend(fields.only_found, rest), wanted_tail)) {
       return false;
     }

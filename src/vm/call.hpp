@@ -57,9 +57,6 @@ public:
 
   const program::Site& site() const { return unit().program.sites[site_id()]; }
 
-  /// The type of a builtin's result, where the checker knows it.
-  program::Ground ground() const { return unit().program.nodes[node_].ground; }
-
   Location location() const { return code_.locate(node_); }
 
   /// Where one of the node's operands was written.

@@ -511,9 +511,8 @@ private:
 
   LEAT_STEP const Value& k() const { return at_->literal; }
 
-  /// An empty sum is the Int 0 even where a Float is meant, and it has the bits of 0.0.
   LEAT_STEP static double float_of(const Value& number) {
-    assert(number.is(ValueKind::floating) || number.as_int() == 0);
+    assert(number.is(ValueKind::floating));
     return std::bit_cast<double>(number.word());
   }
 

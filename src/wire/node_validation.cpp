@@ -121,7 +121,7 @@ private:
     using enum program::Lowering;
     const program::BuiltinSignature& entry = builtins_.signature(program::BuiltinId(node.datum));
     const bool has_body = entry.lowering == call || entry.lowering == within ||
-                          entry.lowering == use || entry.lowering == range;
+                          entry.lowering == use || entry.lowering == range || entry.lowering == sum;
     return has_body && node.operand_count == builtin_arity(entry.type) &&
            (node.site || !entry.is_door());
   }

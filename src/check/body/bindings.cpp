@@ -1,6 +1,7 @@
 // `let`, groups of named blocks, and the uses of what they bind.
 #include "check/body/infer.hpp"
 #include "check/builtin_type.hpp"
+#include "check/zeros.hpp"
 #include "types/graph.hpp"
 
 #include <algorithm>
@@ -14,9 +15,11 @@ using syntax::Kind;
 /// no level of its own, since its whole body is generalised.
 class LetScope {
 public:
-  LetScope(Body& body, bool top_level)
-      : body_(body), top_level_(top_level), first_choice_(body.choices.mark()),
-        first_watched_(body.watched.size()), first_local_(body.locals.size()) {
+  LetScope(Body& body, SyntaxId at, std::vector<NodeId>& statements, bool top_level)
+      : body_(body), statements_(statements), top_level_(top_level),
+        zeros_{at, body.zeros.size(), statements.size(), body.level},
+        first_choice_(body.choices.mark()), first_watched_(body.watched.size()),
+        first_local_(body.locals.size()) {
     body.level += top_level ? 0 : 1;
   }
 
@@ -30,7 +33,11 @@ public:
     body_.choices.leave_let(first_choice_, body_.store, body_.level - 1);
     review_watched(body_, first_watched_);
     --body_.level;
-    for (Local& local : std::span(body_.locals).subspan(first_local_, name_count)) {
+    const std::span<Local> names = std::span(body_.locals).subspan(first_local_, name_count);
+    if (body_.zeros.size() > zeros_.first_zero) {
+      generalise_zeros(body_, zeros_, names, statements_);
+    }
+    for (Local& local : names) {
       local.generalised_at = body_.level;
       local.watched.assign(body_.watched.begin() + static_cast<std::ptrdiff_t>(first_watched_),
                            body_.watched.end());
@@ -41,7 +48,9 @@ public:
 
 private:
   Body& body_;
+  std::vector<NodeId>& statements_;
   bool top_level_;
+  ZeroScope zeros_;
   std::size_t first_choice_;
   std::size_t first_watched_;
   std::size_t first_local_;
@@ -131,14 +140,18 @@ Typed infer_meaning(Body& body, SyntaxId node, std::string_view needed_field) {
 void infer_let(Body& body, SyntaxId let, std::vector<NodeId>& statements, bool top_level) {
   const SyntaxId pattern = body.child(let, 0);
   const SyntaxId given = body.child(let, 1);
-  LetScope scope(body, top_level);
+  LetScope scope(body, let, statements, top_level);
   const Computation computation = body.measure(given, [&] {
     const bool is_empty_list = body.kind(given) == Kind::list && body.children(given).empty();
     if (is_empty_list && body.kind(pattern) == Kind::typed_pattern) {
       const bool is_record = body.kind(body.child(pattern, 1)) == Kind::record_type;
       return is_record ? infer_record(body, given, {}) : infer_value(body, given);
     }
-    return infer_statement(body, given, {});
+    // The module's names take their zeros when they are read through this one.
+    const bool names_module = body.kind(pattern) == Kind::name_pattern &&
+                              body.kind(given) == Kind::call &&
+                              body.meaning(given).sense == Sense::import;
+    return names_module ? load_module(body, given) : infer_statement(body, given, {});
   });
   const bool is_named = body.kind(pattern) != Kind::wildcard_pattern;
   const Typed value = keep_value(body, computation, usage_kept, is_named);
@@ -149,7 +162,7 @@ void infer_let(Body& body, SyntaxId let, std::vector<NodeId>& statements, bool t
 
 void infer_group(Body& body, std::span<const SyntaxId> lets, std::vector<NodeId>& statements,
                  bool top_level) {
-  LetScope scope(body, top_level);
+  LetScope scope(body, lets.front(), statements, top_level);
   for (const SyntaxId let : lets) {
     bind_name(body, block_name(body.tree, let), block_outline(body, let));
   }
@@ -165,12 +178,13 @@ void infer_group(Body& body, std::span<const SyntaxId> lets, std::vector<NodeId>
     body.code.function_of(closure.node).self = local_named(body, name).binding;
     closures.push_back(closure.node);
   }
-  scope.generalise(lets.size());
   statements.push_back(body.code.add(Op::bind_group, lets.front(), closures));
+  scope.generalise(lets.size());
 }
 
 Typed infer_name(Body& body, SyntaxId node, std::string_view needed_field) {
-  const Typed value = infer_meaning(body, node, body.probe.node ? "" : needed_field);
+  const Typed value =
+      with_zeros(body, infer_meaning(body, node, body.probe.node ? "" : needed_field), node);
   body.observe(node, value.type);
   return value;
 }
@@ -203,7 +217,9 @@ Typed infer_import(Body& body, SyntaxId use, std::uint32_t import, std::string_v
   Type type;
   if (const auto field = frozen_field(scheme, needed_field)) {
     const types::RowField only{needed_field, body.store.make(Form::present), instance.take(*field)};
-    type = body.type(Form::record, use, {body.store.extend({&only, 1}, body.fresh())});
+    type = body.store.make(Form::record, {body.store.extend({&only, 1}, body.fresh())},
+                           body.origin(use),
+                           takes_zeros(body.store, only.type) ? types::takes_zero : "");
   } else {
     type = instance.take();
   }

@@ -212,6 +212,8 @@ struct Body {
   std::vector<Local> locals;
   std::vector<Watched> watched;
   std::vector<OpenNode> open_nodes;
+  /// The nodes that give the zero of a number type.
+  std::vector<Typed> zeros;
   std::vector<DoorCall> doors;
   std::vector<ImportedWeak> imported_weak;
   /// An origin past the body's anchors counts in here.

@@ -251,6 +251,9 @@ private:
       return emit_loop(program::Loop::all);
     case Lowering::until_done:
       return emit_loop(program::Loop::until_done);
+    case Lowering::sum:
+      return body_.code.add(Op::add, call_.at,
+                            {emit_call(), zero_of(body_, type_.result, call_.at)});
     default:
       return emit_call();
     }
@@ -258,7 +261,6 @@ private:
 
   NodeId emit_call() {
     const NodeId node = body_.code.add(Op::builtin, call_.at, operands_, builtin_.index);
-    body_.open_nodes.push_back({node, type_.result});
     if (type_.door) {
       const auto reads = [&](Type mode) { return body_.store.form(mode) == Form::mode_bytes; };
       body_.doors.push_back(

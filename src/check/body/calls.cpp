@@ -126,11 +126,6 @@ Typed call_member(Body& body, const Call& call) {
   return infer_member(body, value, base, label, call.head, call);
 }
 
-Typed load_module(Body& body, SyntaxId call, std::uint32_t import) {
-  const Typed loader = infer_import(body, call, import, {});
-  return {body.code.add(Op::apply, call, {loader.node, body.code.unit(call)}), loader.type};
-}
-
 /// A block that takes the missing arguments. Those given are evaluated now, and once.
 Typed expand_call(Body& body, Call call, std::size_t arity,
                   const std::function<Typed(const Call&)>& complete) {
@@ -160,9 +155,14 @@ Typed expand_call(Body& body, Call call, std::size_t arity,
 
 } // namespace
 
+Typed load_module(Body& body, SyntaxId call) {
+  const Typed loader = infer_import(body, call, body.meaning(call).index, {});
+  return {body.code.add(Op::apply, call, {loader.node, body.code.unit(call)}), loader.type};
+}
+
 Typed infer_call(Body& body, SyntaxId node, Flow flow, Feed* feed) {
-  if (const Meaning module = body.meaning(node); module.sense == Sense::import) {
-    return load_module(body, node, module.index);
+  if (body.meaning(node).sense == Sense::import) {
+    return with_zeros(body, load_module(body, node), node);
   }
   const auto words = body.children(node);
   const bool parenthesised = body.kind(node) == Kind::application;

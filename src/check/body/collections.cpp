@@ -70,26 +70,6 @@ std::optional<std::vector<RowField>> exact_fields(Body& body, Type type) {
   return std::move(row.fields);
 }
 
-/// The type of a record or a map once these fields are set in it.
-Type with_fields(Body& body, const Spread& base, std::span<const RowField> fields, SyntaxId at) {
-  const Type element = body.store.map_element(base.type);
-  const auto is_element = [&](const RowField& field) {
-    return body.store.same(field.type, element);
-  };
-  if (element && std::ranges::all_of(fields, is_element)) {
-    return base.type;
-  }
-  std::vector<RowField> replaced;
-  replaced.reserve(fields.size());
-  for (const RowField& field : fields) {
-    replaced.push_back({field.label, body.fresh(), body.fresh(), field.origin});
-  }
-  const Type rest = body.fresh();
-  body.expect(base.type, record_of(body, replaced, rest, at), base.value,
-              {.phrase = "a spread beside fields"});
-  return record_of(body, fields, rest, at);
-}
-
 /// Known defaults under a record that may have any of their fields, and more.
 Type over_defaults(Body& body, std::span<const RowField> defaults, const Spread& over,
                    SyntaxId at) {
@@ -106,7 +86,7 @@ Type over_defaults(Body& body, std::span<const RowField> defaults, const Spread&
 /// The type of one record spread over another, if it can be told yet.
 Type merged(Body& body, const Spread& base, const Spread& over, SyntaxId at, bool forced) {
   if (const auto fields = exact_fields(body, over.type)) {
-    return with_fields(body, base, *fields, at);
+    return with_fields(body, base.type, base.value, *fields, at);
   }
   const auto defaults = exact_fields(body, base.type);
   const Type element = body.store.map_element(over.type);
@@ -246,7 +226,7 @@ private:
     std::erase_if(run_, [&](const RowField& field) { return !seen.insert(field.label).second; });
     std::ranges::reverse(run_);
     if (whole_.type) {
-      whole_.type = with_fields(body_, whole_, run_, node_);
+      whole_.type = with_fields(body_, whole_.type, whole_.value, run_, node_);
     } else {
       whole_ = {{}, record_of(body_, run_, body_.store.make(Form::closed_tail), node_), node_};
     }
@@ -262,6 +242,26 @@ private:
 };
 
 } // namespace
+
+Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const RowField> fields,
+                 SyntaxId at) {
+  const Type element = body.store.map_element(base);
+  const auto is_element = [&](const RowField& field) {
+    return body.store.same(field.type, element);
+  };
+  if (element && std::ranges::all_of(fields, is_element)) {
+    return base;
+  }
+  std::vector<RowField> replaced;
+  replaced.reserve(fields.size());
+  for (const RowField& field : fields) {
+    replaced.push_back({field.label, body.fresh(), body.fresh(), field.origin});
+  }
+  const Type rest = body.fresh();
+  body.expect(base, record_of(body, replaced, rest, at), base_at,
+              {.phrase = "a spread beside fields"});
+  return record_of(body, fields, rest, at);
+}
 
 Typed infer_list(Body& body, SyntaxId node, Type expected) {
   const auto items = body.children(node);

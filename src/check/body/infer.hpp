@@ -31,6 +31,30 @@ Typed infer_name(Body& body, SyntaxId node, std::string_view needed_field = {});
 /// A fresh instance of an imported scheme.
 Typed infer_import(Body& body, SyntaxId use, std::uint32_t import, std::string_view needed_field);
 
+// sums.cpp
+
+/// A `let` or a group: where its zeros and its statements begin, and the level around it.
+struct ZeroScope {
+  SyntaxId at;
+  std::size_t first_zero = 0;
+  std::size_t first_statement = 0;
+  types::Level outer_level = types::weak_level;
+};
+
+/// Code that gives 0 or 0.0, as the type turns out.
+NodeId zero_of(Body& body, Type number, SyntaxId at);
+
+/// A name's value, or a module's record, once it has the zeros that it takes.
+Typed with_zeros(Body& body, Typed value, SyntaxId at);
+
+/// Keeps the scope from generalising a variable of these types whose zero it needs.
+void hold_zeros(Body& body, ZeroScope scope, std::span<const Type> types);
+
+/// Makes the names take such zeros at each use. If their values can be computed only once, it holds
+/// the zeros instead.
+void generalise_zeros(Body& body, ZeroScope scope, std::span<Local> names,
+                      std::vector<NodeId>& statements);
+
 // patterns.cpp
 
 void bind_pattern(Body& body, SyntaxId pattern, Typed value, SyntaxId value_at,
@@ -65,6 +89,10 @@ NodeId infer_scalar_text(Body& body, SyntaxId node, const Need& need);
 Typed infer_list(Body& body, SyntaxId node, Type expected);
 Typed infer_record(Body& body, SyntaxId node, Type expected);
 Typed infer_map(Body& body, SyntaxId node, Type expected);
+
+/// The type of a record or a map once these fields are set in it.
+Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const types::RowField> fields,
+                 SyntaxId at);
 
 // paths.cpp
 
@@ -151,6 +179,9 @@ struct Call {
   /// Whether it stands for a block that makes the call, even if no argument is missing.
   bool expands = false;
 };
+
+/// A `call` of `use` with a literal path. Its record may still need its zeros.
+Typed load_module(Body& body, SyntaxId call);
 
 /// A `call` that does not start a program, or an `application`.
 Typed infer_call(Body& body, SyntaxId node, Flow flow, Feed* feed = nullptr);

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <ranges>
 
 namespace leat::check {
 namespace {
@@ -21,7 +22,13 @@ struct Path {
   Typed place;
   Type root;
   std::uint32_t steps = 0;
+  /// For an update: what each step reads from.
+  std::vector<Type> containers;
 };
+
+bool names_field(const Body& body, SyntaxId key) {
+  return body.kind(key) == Kind::label || body.kind(key) == Kind::text;
+}
 
 void report_missing_field(Body& body, Type record, SyntaxId record_at, SyntaxId label) {
   const std::string_view name = body.text(label);
@@ -48,8 +55,9 @@ Type known_field(Body& body, Type record, SyntaxId record_at, SyntaxId label, bo
   if (body.store.form(record) != Form::record) {
     return {};
   }
-  const types::Row row = body.store.row(record);
-  const types::RowField* field = row.find(body.text(label));
+  const types::RowField wanted{.label = body.text(label)};
+  const types::Row row = body.store.row_among(record, {&wanted, 1});
+  const types::RowField* field = row.find(wanted.label);
   const Form tail = body.store.form(row.tail);
   if (field == nullptr && tail == Form::map_tail) {
     return body.store.inner(row.tail);
@@ -141,10 +149,13 @@ Path infer_path(Body& body, SyntaxId node, Access access, std::string_view neede
   }
   const SyntaxId base = body.child(node, 0);
   const SyntaxId key = body.child(node, 1);
-  const bool is_named = body.kind(key) == Kind::label || body.kind(key) == Kind::text;
+  const bool is_named = names_field(body, key);
   const bool needs_one_field = is_named && access != Access::update;
   Path path = with_stack_room(
       [&] { return infer_path(body, base, access, needs_one_field ? body.text(key) : ""); });
+  if (access == Access::update) {
+    path.containers.push_back(path.place.type);
+  }
   path.place = is_named ? read_field(body, path.place, base, key, node, optional)
                         : read_computed(body, path.place, node);
   ++path.steps;
@@ -165,6 +176,30 @@ NodeId emit_lookup(Body& body, SyntaxId at, const Path& path, BindingId found_bi
       body.code.add(Op::lookup, at, {path.place.node, found, otherwise}, found_binding.index);
   body.code[lookup].steps = path.steps;
   return lookup;
+}
+
+/// Whether a record with fields set, `[...$r, a: 1]`, goes to a place that only fields lead to.
+bool reshapes_place(const Body& body, SyntaxId place, const Argument& value) {
+  if (value.value || body.kind(value.syntax) != Kind::record ||
+      body.kind(body.child(value.syntax, 0)) != Kind::spread) {
+    return false;
+  }
+  while (body.kind(place) == Kind::index && names_field(body, body.child(place, 1))) {
+    place = body.child(place, 0);
+  }
+  return body.kind(place) != Kind::index;
+}
+
+/// The root's type once the place has another, as nested spreads would give it.
+Type reshaped_root(Body& body, const Path& path, SyntaxId place, Type type) {
+  for (const Type container : std::views::reverse(path.containers)) {
+    const SyntaxId key = body.child(place, 1);
+    const types::RowField field{body.text(key), body.type(Form::present, key), type,
+                                body.origin(key)};
+    type = with_fields(body, container, body.child(place, 0), {&field, 1}, place);
+    place = body.child(place, 0);
+  }
+  return type;
 }
 
 } // namespace
@@ -243,9 +278,12 @@ Typed infer_update(Body& body, const Call& call) {
   }
   const Path path = infer_path(body, target.syntax, Access::update);
   const Typed value = infer_argument(body, call.arguments[1], path.place.type);
-  body.expect(value.type, path.place.type, call.arguments[1].syntax, {.by = target.syntax});
   const NodeId update = body.code.add(Op::update, call.at, {path.place.node, value.node});
   body.code[update].steps = path.steps;
+  if (reshapes_place(body, target.syntax, call.arguments[1])) {
+    return {update, reshaped_root(body, path, target.syntax, value.type)};
+  }
+  body.expect(value.type, path.place.type, call.arguments[1].syntax, {.by = target.syntax});
   return {update, path.root};
 }
 

@@ -134,6 +134,21 @@ void infer_top_level(Body& body, std::vector<SyntaxId>& names) {
   }
 }
 
+/// The whole body is generalised, so this waits until its last choice is made.
+void settle_zeros(Body& body, std::span<const SyntaxId> names) {
+  const ZeroScope scope{.at = body.query.extent.statements().front().root};
+  if (body.zeros.empty() || !body.problems.empty()) {
+    return;
+  }
+  if (!names.empty()) {
+    // One `let` or group binds its names one after the other.
+    const std::span<Local> locals(&local_named(body, names.front()), names.size());
+    generalise_zeros(body, scope, locals, body.recipe.statements);
+  } else if (body.answer && !body.probe.node) {
+    hold_zeros(body, scope, {&body.answer, 1});
+  }
+}
+
 void run_query(Body& body) {
   try {
     std::vector<SyntaxId> names;
@@ -141,6 +156,7 @@ void run_query(Body& body) {
     body.choices.settle_all();
     default_numerals(body);
     review_watched(body, 0);
+    settle_zeros(body, names);
     RecipeWriter(body).write(names);
   } catch (const types::TooLarge&) {
     body.recipe = {};

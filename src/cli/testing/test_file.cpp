@@ -118,7 +118,7 @@ private:
 };
 
 bool is_selected_test(const check::TopName& name, const TestSelection& selection) {
-  const types::Form form = name.type.nodes.front().form;
+  const types::Form form = name.type.nodes[name.type.past_zeros()].form;
   const auto is_in_name = [&](const std::string& filter) { return name.name.contains(filter); };
   return name.name.starts_with("test-") &&
          (form == types::Form::thunk || form == types::Form::function) &&
@@ -127,7 +127,7 @@ bool is_selected_test(const check::TopName& name, const TestSelection& selection
 
 /// A test that could not run must not go unnoticed.
 void require_runnable(const check::TopName& test, std::span<const check::TopName> later_names) {
-  if (test.type.nodes.front().form == types::Form::function) {
+  if (test.type.nodes[test.type.past_zeros()].form == types::Form::function) {
     throw Failure(failures::assertion, fmt::format("`{}` takes a parameter", test.name),
                   "a test takes none; give a helper a name that does not start with `test-`");
   }
@@ -138,6 +138,16 @@ void require_runnable(const check::TopName& test, std::span<const check::TopName
         fmt::format("`{}` is hidden by the one on line {}", test.name, later->location.line()),
         "give each test a name of its own");
   }
+}
+
+/// A test that gives a sum of any number type takes that type's zero first.
+Value test_block(Enclosure& file, const check::TopName& test) {
+  Value block = *file.session().value_of(test.name);
+  for (std::uint32_t node = 0; node != test.type.past_zeros();
+       node = test.type.nodes[node].parts.back()) {
+    block = file.shell().machine().apply(block, Value::integer(0));
+  }
+  return block;
 }
 
 void run_test_block(shell::Shell& shell, const Value& block, std::optional<double> timeout) {
@@ -180,7 +190,7 @@ TestResult run_test(Enclosure& file, TestResult result, std::span<const check::T
   shell::Outcome outcome = shell::outcome_of(own.shell(), [&] {
     require_runnable(test, names.subspan(1));
     own.shell().change_context().folder = shell::open_folder(own.shell(), folder.path());
-    run_test_block(own.shell(), *file.session().value_of(test.name), selection.timeout);
+    run_test_block(own.shell(), test_block(file, test), selection.timeout);
     return Value();
   });
   return own.conclude(std::move(result), std::move(outcome), test.location);

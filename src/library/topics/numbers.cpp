@@ -109,9 +109,6 @@ Value sum_of_floats(std::span<const Value> numbers) {
 }
 
 Value sum_numbers(vm::Call& call) {
-  if (call.ground() == program::Ground::floating) {
-    return sum_of_floats(call[0].items());
-  }
   __int128_t total = 0;
   for (const Value& item : call[0].items()) {
     if (!item.is(ValueKind::integer)) {
@@ -172,7 +169,7 @@ constexpr auto number_entries = std::to_array<vm::Builtin>({
      .example = "echo !{max 0 -5}",
      .output = "0\n",
      .body = greater},
-    {.signature = {"sum", "[a:number] -> a"},
+    {.signature = {"sum", "[a:number] -> a", program::Lowering::sum},
      .summary = "Adds up a list, without letting the rounding of Floats build up.",
      .example = "echo !{sum [1, 2, 3]} !{sum [0.1, 0.2, 0.3]}",
      .output = "6 0.6\n",

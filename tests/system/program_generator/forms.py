@@ -11,6 +11,7 @@ PRELUDE = [
     "let twice = { |f x| f !{f $x} }",
     "let larger = { |a b| if $[a < b] { $b } else { $a } }",
     "let square = { |x| $[x * x] }",
+    "let total = { |f xs| map $f $xs | sum }",
     "let n-of = { |r| $r[n] }",
     "let ask-box = { |box n| box.get $n }",
 ]
@@ -19,7 +20,7 @@ let one = 1
 let same = { |x| $x }
 let next = { |n| $[n + 1] }
 let first-of = { |xs| $xs[0] }
-let smaller = { |a b| min $a $b }
+let total = { |xs| sum $xs }
 """
 
 LEAVES = {
@@ -34,7 +35,7 @@ LEAVES = {
         "[s: '', m: [\"c\": 3], xs: [1, 2], n: 0]",
     ],
     "records": ["[[n: 2, xs: [7], m: [\"b\": 1], s: 'y']]"],
-    "variant": ["!{ `one 1 }", "!{ `many [2, 3] }"],
+    "variant": ["!{ if true { `one 1 } else { `many [1] } }", "!{ `many [2, 3] }"],
     "function": ["{ |x| $[x + 1] }"],
 }
 
@@ -67,6 +68,7 @@ FORMS = {
         "!{ <feed>.note [n: <int>, more: <data>] }",
         "!{ <feed>.note <record> }",
         "!{square <int>}",
+        "!{total <function> <list>}",
         "!{larger <int> <int>}",
         "!{n-of <record>}",
         "!{n-of <map>}",
@@ -85,6 +87,8 @@ FORMS = {
         "$[<int> / <int>]",
         "!{float <int>}",
         "!{square <float>}",
+        "!{total { |<=x int>| <float x> } <list>}",
+        "!{ let <=f none> = { |xs| total $square $xs }; <list> | map $float | <f> }",
         "!{larger <float> <float>}",
         "!{ from-json << <json list> | map $float | sum }",
         "!{ <list> | map { |<=x int>| <float x> } | sum }",
@@ -154,6 +158,7 @@ FORMS = {
         " [m: [...$<r>[m], \"a\": <int r>], n: <int r>, xs: $<r>[xs], s: $<r>[s]] }",
         "!{ let <=r record> = <record>; updated $<r>[m] [...$<r>[m], <$text>: <int r>] }",
         "!{updated <$record>[xs][<index>] <int>}",
+        "!{ let <=r none> = [in: <record>]; !{updated $<r>[in] [...$<r>[in], n: <int>]}[in] }",
         "<$records>[<index>]",
     ],
     "records": [
@@ -224,6 +229,7 @@ LOOSE = [
     ("{ use $module }", "!{ let <=m none> = NAME; <m>.same <data> }"),
     ("{ use $module }", "!{ let <=m none> = NAME; <m>.next <same> }"),
     ("{ use $module }", "!{ let <=m none> = NAME; <m>.first-of [<same>] }"),
+    ("{ use $module }", "!{ let <=m none> = NAME; <m>.total !{take <index> [<same>]} }"),
 ]
 
 # These are admitted as they are bound, and a session admits them again for each unit.
