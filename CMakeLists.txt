@@ -43,15 +43,16 @@ target_link_libraries(leat_hosts INTERFACE leat_cli leat_repl leat_lsp leat_mcp)
 add_executable(leat src/main.cpp)
 target_link_libraries(leat PRIVATE leat_hosts)
 if(LEAT_STATIC)
-  target_link_options(leat PRIVATE -static)
+  target_link_options(leat PRIVATE -static LINKER:--eh-frame-hdr)
+  # A static program's start-up code registers its unwinding tables, and the first exception then
+  # sorts them all. It skips these calls if they are null, and the linker's own index is used.
+  foreach(call __register_frame_info __deregister_frame_info)
+    target_link_options(leat PRIVATE LINKER:--wrap=${call} LINKER:--defsym=__wrap_${call}=0)
+  endforeach()
 endif()
 
 if(is_release AND LEAT_LLD)
-  # Most of a short script's time is page faults, so the code that it runs is kept together.
-  set(order ${PROJECT_SOURCE_DIR}/cmake/startup.order)
-  target_link_options(leat PRIVATE LINKER:--symbol-ordering-file=${order}
-                      LINKER:--no-warn-symbol-ordering)
-  set_property(TARGET leat APPEND PROPERTY LINK_DEPENDS ${order})
+  include(cmake/Startup.cmake)
 endif()
 
 include(cmake/Packaging.cmake)

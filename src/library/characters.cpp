@@ -15,8 +15,7 @@
 namespace leat::library {
 namespace {
 
-constexpr std::uint64_t each_byte = 0x0101010101010101U;
-constexpr std::uint64_t high_bits = each_byte * 0x80U;
+constexpr std::uint64_t high_bits = 0x8080808080808080U;
 
 std::uint64_t eight_bytes(const char* bytes) {
   std::uint64_t word = 0;
@@ -40,8 +39,18 @@ unsigned places_of(const char* bytes, char byte) {
 #endif
 }
 
-std::uint64_t eight_times(char byte) {
-  return each_byte * static_cast<unsigned char>(byte);
+/// The same for each byte that, with its sign, is less than the given one.
+unsigned places_below(const char* bytes, char byte) {
+#ifdef __SSE2__
+  const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmplt_epi8(loaded, _mm_set1_epi8(byte))));
+#else
+  unsigned places = 0;
+  for (std::size_t at = 0; at < places_at_once; ++at) {
+    places |= (static_cast<signed char>(bytes[at]) < byte ? 1U : 0U) << at;
+  }
+  return places;
+#endif
 }
 
 /// The size is not positive for a byte that is not UTF-8.
@@ -84,11 +93,13 @@ void append_in_case(std::string& out, std::int32_t code, LetterCase wanted) {
 
 bool is_ascii(std::string_view text) {
   std::uint64_t seen = 0;
-  for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {
-    seen |= eight_bytes(text.data());
+  if (text.size() < sizeof seen) {
+    return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
   }
-  for (const char byte : text) {
-    seen |= static_cast<unsigned char>(byte);
+  // The last word overlaps the one before it.
+  for (seen = eight_bytes(text.end() - sizeof seen); text.size() > sizeof seen;
+       text.remove_prefix(sizeof seen)) {
+    seen |= eight_bytes(text.data());
   }
   return (seen & high_bits) == 0;
 }
@@ -136,24 +147,29 @@ std::size_t wide_space_size(std::string_view text) {
   return size > 0 && is_space ? static_cast<std::size_t>(size) : 0;
 }
 
-std::size_t word_size(std::string_view text) {
-  std::size_t size = 0;
-  while (size < text.size()) {
-    if (text.size() - size >= sizeof(std::uint64_t)) {
-      // Marks the first byte that is below `!` or beyond ASCII, as only those can start a space.
-      const std::uint64_t word = eight_bytes(text.data() + size);
-      const std::uint64_t marks = ((word - eight_times('!')) | word) & high_bits;
-      size += static_cast<std::size_t>(std::countr_zero(marks)) / 8;
-      if (marks == 0) {
-        continue;
-      }
+std::uint64_t possible_spaces(std::string_view text) {
+  text = text.substr(0, marks_at_once);
+  std::uint64_t marks = 0;
+  if (text.size() < places_at_once) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      marks |= std::uint64_t{static_cast<signed char>(text[at]) < '!'} << at;
     }
-    if (space_size(text.substr(size)) != 0) {
-      break;
-    }
-    ++size;
+    return marks;
   }
-  return size;
+  // The last steps may overlap the ones before them.
+  for (std::size_t step = 0; step < marks_at_once; step += places_at_once) {
+    const std::size_t at = std::min(step, text.size() - places_at_once);
+    marks |= std::uint64_t{places_below(text.data() + at, '!')} << at;
+  }
+  return marks;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for_each_word(text, [&](std::string_view rest, std::size_t size) {
+    words.push_back(rest.substr(0, size));
+  });
+  return words;
 }
 
 std::string_view trimmed(std::string_view text) {

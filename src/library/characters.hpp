@@ -2,11 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace leat::library {
 
@@ -61,8 +63,33 @@ inline std::size_t space_size(std::string_view text) {
   return is_ascii_space(text.front()) ? 1 : 0;
 }
 
-/// The bytes before the first white space.
-std::size_t word_size(std::string_view text);
+inline constexpr std::size_t marks_at_once = 64;
+
+/// A bit for each of the text's first `marks_at_once` bytes that may start a space, as those below
+/// `!` and those beyond ASCII do.
+std::uint64_t possible_spaces(std::string_view text);
+
+/// Calls `take` with the text from the start of each word on, and the word's size.
+template <typename Take>
+void for_each_word(std::string_view text, Take take) {
+  std::size_t start = 0;
+  for (std::size_t base = 0; base < text.size(); base += marks_at_once) {
+    for (std::uint64_t marks = possible_spaces(text.substr(base)); marks != 0; marks &= marks - 1) {
+      const std::size_t at = base + static_cast<std::size_t>(std::countr_zero(marks));
+      if (const std::size_t size = space_size({text.data() + at, text.size() - at}); size != 0) {
+        if (at > start) {
+          take({text.data() + start, text.size() - start}, at - start);
+        }
+        start = at + size;
+      }
+    }
+  }
+  if (start < text.size()) {
+    take(text.substr(start), text.size() - start);
+  }
+}
+
+std::vector<std::string_view> words_of(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 

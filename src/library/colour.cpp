@@ -47,9 +47,9 @@ bool wants_colour(shell::Shell& shell) {
 
 std::string in_style(shell::Shell& shell, std::string_view style, std::string_view text) {
   std::string numbers;
-  for (style = trimmed(style); !style.empty(); style = trimmed(style.substr(word_size(style)))) {
+  for (const std::string_view word : words_of(style)) {
     numbers += numbers.empty() ? "" : ";";
-    numbers += std::to_string(style_number(style.substr(0, word_size(style))));
+    numbers += std::to_string(style_number(word));
   }
   if (numbers.empty() || !wants_colour(shell)) {
     return std::string(text);

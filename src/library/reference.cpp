@@ -74,8 +74,7 @@ std::string shown_type(const vm::Builtin& entry) {
 std::string wrapped(std::string_view heading, std::size_t indent, std::string_view words) {
   std::string text = fmt::format("{:{}}", heading, indent);
   std::size_t column = indent;
-  for (words = trimmed(words); !words.empty(); words = trimmed(words.substr(word_size(words)))) {
-    const std::string_view word = words.substr(0, word_size(words));
+  for (const std::string_view word : words_of(words)) {
     if (column > indent) {
       const bool fits = column + 1 + word.size() <= help_width;
       text += fits ? " " : "\n" + std::string(indent, ' ');

@@ -4,7 +4,6 @@
 #include "library/sizes.hpp"
 #include "value/text.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -24,8 +23,7 @@ public:
     } else if (piece.size() == 1) {
       waiting_[used_++] = piece.front();
     } else {
-      std::ranges::copy(piece, waiting_.data() + used_);
-      used_ += piece.size();
+      used_ += piece.copy(waiting_.data() + used_, piece.size());
     }
   }
 

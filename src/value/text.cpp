@@ -3,7 +3,6 @@
 #include "value/layout.hpp"
 #include "value/number.hpp"
 
-#include <algorithm>
 #include <array>
 #include <functional>
 #include <new>
@@ -21,12 +20,12 @@ void append_to_short_text(Value& text, std::string_view more) {
   const std::size_t size = start.size() + more.size();
   if (size <= Value::longest_short_string) {
     std::array<char, Value::longest_short_string> joined{};
-    std::ranges::copy(more, std::ranges::copy(start, joined.data()).out);
+    more.copy(joined.data() + start.copy(joined.data(), start.size()), more.size());
     text = Value::string({joined.data(), size});
     return;
   }
   TextObject* object = new_text(start, size);
-  std::ranges::copy(more, object->bytes() + start.size());
+  more.copy(object->bytes() + start.size(), more.size());
   object->used = static_cast<std::uint32_t>(size);
   repoint(text, Tag::long_string, object, size);
 }
@@ -41,7 +40,7 @@ TextObject* new_text(std::string_view text, std::size_t capacity) {
   auto* object = new (heap::allocate(sizeof(TextObject) + capacity)) TextObject;
   object->used = static_cast<std::uint32_t>(text.size());
   object->capacity = static_cast<std::uint32_t>(capacity);
-  std::ranges::copy(text, object->bytes());
+  text.copy(object->bytes(), text.size());
   return object;
 }
 
@@ -71,7 +70,7 @@ void append_text(Value& text, std::string_view more) {
       old = std::move(text);
     }
   }
-  std::ranges::copy(more, object->bytes() + length);
+  more.copy(object->bytes() + length, more.size());
   object->used = static_cast<std::uint32_t>(size);
   repoint(text, Tag::long_string, object, size);
 }

@@ -4,6 +4,9 @@
 #include "value/number.hpp"
 #include "value/value.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +15,21 @@ namespace leat {
 
 /// Adds to the end of a String, in amortised O(1) for each byte. `more` may be a part of it.
 void append_text(Value& text, std::string_view more);
+
+/// The same as `Value::string(text.substr(0, size))`. Where the text goes on past a short start, it
+/// takes no branch on the size, which for words or cells a processor cannot predict.
+inline Value string_from_start(std::string_view text, std::size_t size) {
+  constexpr std::size_t longest = Value::longest_short_string;
+  if (size > longest || text.size() <= longest) [[unlikely]] {
+    return Value::string(text.substr(0, size));
+  }
+  __uint128_t bytes = 0;
+  std::memcpy(&bytes, text.data(), sizeof bytes);
+  bytes &= (__uint128_t{1} << (8 * size)) - 1;
+  bytes = (bytes << 8U) | (static_cast<std::size_t>(Tag::short_string) + size);
+  return Value::from_words(static_cast<std::uint64_t>(bytes),
+                           static_cast<std::uint64_t>(bytes >> 64U));
+}
 
 /// A String's bytes, to be changed. They are copied first if another value can see them.
 std::span<char> own_bytes(Value& text);

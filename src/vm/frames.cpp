@@ -17,6 +17,7 @@ namespace stubs {
 constinit const Instruction halt{.op = Opcode::halt};
 constinit const Instruction leave_segment{.op = Opcode::leave_segment};
 constinit const Instruction apply_rest{.op = Opcode::apply_rest};
+constinit const Instruction apply_next{.op = Opcode::apply_next};
 constinit const Instruction finish{.op = Opcode::finish};
 } // namespace stubs
 
@@ -86,10 +87,10 @@ void place_failure(Failure& failure, const Instruction& instruction) {
   }
 }
 
-/// Pops frames until the one with this base, or `halt`, is on top.
+/// Pops frames until the one with this base is on top, or the call from C++.
 void pop_frames(State& state, const Value* base, Failure* failure) {
   Position& position = state.position;
-  while (position.instruction != &stubs::halt) {
+  while (position.instruction != &stubs::halt && position.instruction != &stubs::apply_next) {
     if (failure != nullptr) {
       place_failure(*failure, *position.instruction);
     }

@@ -297,6 +297,21 @@ public:
     go(enter_frame(state_, base_, {base_ + 1, count}));
   }
 
+  LEAT_STEP void apply_next() {
+    Batch& batch = *state_.batch;
+    *batch.next_result++ = std::move(base_[0]);
+    if (batch.arguments.empty()) [[unlikely]] {
+      at_ = &stubs::halt;
+      return;
+    }
+    poll();
+    base_[0] = batch.function;
+    base_[window_header] = batch.arguments.front();
+    batch.arguments = batch.arguments.subspan(1);
+    --state_.calls_left;
+    enter(base_ + window_header, 1);
+  }
+
   LEAT_STEP void call_builtin() {
     Call call = begin_outside_call(run());
     end_outside_call(std::bit_cast<BuiltinBody>(k().word())(call));

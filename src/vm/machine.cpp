@@ -29,8 +29,9 @@ public:
   Activation(const Activation&) = delete;
   Activation& operator=(const Activation&) = delete;
 
-  [[gnu::always_inline]] Value run(const Value& function, std::span<Value> arguments) {
-    Position next = enter(function, arguments);
+  [[gnu::always_inline]] Value run(const Value& function, std::span<Value> arguments,
+                                   const Instruction& after) {
+    Position next = enter(function, arguments, after);
     while (!has_returned_) {
       try {
         interpret(state_, next);
@@ -52,10 +53,11 @@ private:
     return *next;
   }
 
-  [[gnu::always_inline]] Position enter(const Value& function, std::span<Value> arguments) {
+  [[gnu::always_inline]] Position enter(const Value& function, std::span<Value> arguments,
+                                        const Instruction& after) {
     Value* base = top_ + window_header;
     base[-2] = function;
-    base[-1] = make_link({.instruction = &stubs::halt});
+    base[-1] = make_link({.instruction = &after, .base = top_});
     --state_.calls_left;
     if (!can_enter_at_once(state_, base, arguments.size())) [[unlikely]] {
       return enter_frame(state_, base, arguments);
@@ -90,14 +92,41 @@ Machine::Machine(Host& host) : host_(host), state_(std::make_unique<State>(*this
 Machine::~Machine() = default;
 
 Value Machine::call(const Value& function, std::span<Value> arguments) {
+  return activate(function, arguments, stubs::halt);
+}
+
+void Machine::apply_each(const Value& function, std::span<const Value> arguments,
+                         std::span<Value> results) {
+  assert(arguments.size() <= results.size());
+  if (arguments.empty()) {
+    return;
+  }
+  Batch batch{
+      .function = function, .arguments = arguments.subspan(1), .next_result = results.data()};
+
+  struct OuterBatch {
+    State& state;
+    Batch* batch;
+
+    ~OuterBatch() { state.batch = batch; }
+  } const outer{*state_, std::exchange(state_->batch, &batch)};
+
+  Value first = arguments.front();
+  activate(function, {&first, 1}, stubs::apply_next);
+}
+
+/// The call returns to the instruction `after`.
+Value Machine::activate(const Value& function, std::span<Value> arguments,
+                        const Instruction& after) {
   State& state = *state_;
   state.attention = &host_.attention();
   if (needs_check_before_call(state)) [[unlikely]] {
     check_before_call(state);
   }
   try {
-    return with_stack_room(
-        [&] [[gnu::always_inline]] () { return Activation(state).run(function, arguments); });
+    return with_stack_room([&] [[gnu::always_inline]] () {
+      return Activation(state).run(function, arguments, after);
+    });
   } catch (const StackExhausted&) {
     fail_for_lack_of_stack();
   }

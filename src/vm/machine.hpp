@@ -16,6 +16,7 @@
 
 namespace leat::vm {
 
+struct Instruction;
 struct State;
 
 /// Calls nest this deep, whether or not they pass through builtins, and then fail.
@@ -54,7 +55,13 @@ public:
     return call(function, arguments);
   }
 
+  /// Applies a block to each argument in turn, for less than `apply` would cost.
+  void apply_each(const Value& function, std::span<const Value> arguments,
+                  std::span<Value> results);
+
 private:
+  Value activate(const Value& function, std::span<Value> arguments, const Instruction& after);
+
   Host& host_;
   std::unique_ptr<State> state_;
 };

@@ -173,7 +173,9 @@
   /* The compiler emits neither of these. A call returns to one if it had to move to a new         \
      segment of the stack, or if it has arguments left to give to its result. */                   \
   OP(leave_segment, leave_segment())                                                               \
-  OP(apply_rest, apply_rest())
+  OP(apply_rest, apply_rest())                                                                     \
+  /* Nor this, which stores a result of the state's batch, and starts the next call or halts. */   \
+  OP(apply_next, apply_next())
 // clang-format on
 
 namespace leat::vm {

@@ -51,6 +51,13 @@ struct Guard {
   Value capability;
 };
 
+/// What is left of a `Machine::apply_each`. Its calls all use one window.
+struct Batch {
+  const Value& function;
+  std::span<const Value> arguments;
+  Value* next_result = nullptr;
+};
+
 struct State {
   explicit State(Machine& its_machine) : machine(its_machine) {}
 
@@ -64,6 +71,8 @@ struct State {
   Position position;
   /// The first free register, saved by each instruction that may call the machine again.
   Value* top = stack.bottom();
+  /// The innermost that is running.
+  Batch* batch = nullptr;
   std::vector<Guard> guards;
   std::vector<Value> gathered_arguments;
 };
@@ -73,6 +82,7 @@ namespace stubs {
 extern const Instruction halt;
 extern const Instruction leave_segment;
 extern const Instruction apply_rest;
+extern const Instruction apply_next;
 /// Returns the first register.
 extern const Instruction finish;
 } // namespace stubs

@@ -54,8 +54,8 @@ Value map_values(vm::Call& call) {
 }
 
 /// Calls `add` with each element's position and the place of its key, which at first holds `()`.
-template <typename KeyOf, typename Add>
-Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
+template <typename FindKeys, typename Add>
+Value gather_by_key(std::span<const Value> items, FindKeys find_keys, Add add) {
   constexpr std::size_t batch_size = 64;
   Keys keys;
   heap::Vector<Value> values;
@@ -63,9 +63,11 @@ Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
   std::array<std::size_t, batch_size> places{};
   for (std::size_t first = 0; first < items.size(); first += batch_size) {
     const std::size_t count = std::min(batch_size, items.size() - first);
-    for (std::size_t at = 0; at < count; ++at) {
-      Value key = key_of(items[first + at]);
-      batch[at] = key.is(ValueKind::string) ? std::move(key) : scalar_string(std::move(key));
+    find_keys(items.subspan(first, count), batch);
+    for (Value& key : std::span(batch).first(count)) {
+      if (!key.is(ValueKind::string)) {
+        key = scalar_string(std::move(key));
+      }
     }
     keys.add_all(std::span(batch).first(count), places);
     values.resize(keys.size());
@@ -78,17 +80,20 @@ Value gather_by_key(std::span<const Value> items, KeyOf key_of, Add add) {
 
 template <typename Add>
 Value gather_by_block(vm::Call& call, Add add) {
-  const auto key_of = [&](const Value& item) { return call.apply(call[0], item); };
-  return gather_by_key(call[1].items(), key_of, add);
+  const auto find_keys = [&](std::span<const Value> items, std::span<Value> keys) {
+    call.machine().apply_each(call[0], items, keys);
+  };
+  return gather_by_key(call[1].items(), find_keys, add);
 }
 
 Value from_entries(vm::Call& call) {
   const std::span<const Value> entries = call[0].items();
-  const auto key_of = [&](const Value& entry) {
+  const auto find_keys = [&](std::span<const Value> some, std::span<Value> keys) {
     call.host().poll();
-    return entry.field("key");
+    std::ranges::transform(some, keys.begin(),
+                           [](const Value& entry) { return entry.field("key"); });
   };
-  return gather_by_key(entries, key_of, [&](std::size_t position, Value& latest) {
+  return gather_by_key(entries, find_keys, [&](std::size_t position, Value& latest) {
     latest = entries[position].field("value");
   });
 }

@@ -3,6 +3,7 @@
 #include "library/library.hpp"
 #include "library/ordering.hpp"
 #include "value/compare.hpp"
+#include "value/heap.hpp"
 #include "value/list.hpp"
 #include "vm/call.hpp"
 
@@ -27,23 +28,15 @@ Value arranged(Value& list, std::span<const Value> keys, Direction direction, vm
   return sorted;
 }
 
-template <typename KeyOf>
-Value sorted_by_key(Value& list, KeyOf key_of, Direction direction, vm::Host& host) {
-  Value keys = reserved_list(list.items().size());
-  for (const Value& item : list.items()) {
-    push_reserved(keys, key_of(item));
-  }
-  return arranged(list, keys.items(), direction, host);
-}
-
 Value sort_list(vm::Call& call) {
   return arranged(call[0], call[0].items(), Direction::ascending, call.host());
 }
 
 template <Direction Way>
 Value sort_by_block(vm::Call& call) {
-  const auto key_of = [&](const Value& item) { return call.apply(call[0], item); };
-  return sorted_by_key(call[1], key_of, Way, call.host());
+  heap::Vector<Value> keys(call[1].items().size());
+  call.machine().apply_each(call[0], call[1].items(), keys);
+  return arranged(call[1], keys, Way, call.host());
 }
 
 /// Whether what follows a number in a version says that it comes before the release.
@@ -85,7 +78,9 @@ Value version_key(const Value& item) {
 }
 
 Value sort_versions(vm::Call& call) {
-  return sorted_by_key(call[0], version_key, Direction::ascending, call.host());
+  heap::Vector<Value> keys(call[0].items().size());
+  std::ranges::transform(call[0].items(), keys.begin(), version_key);
+  return arranged(call[0], keys, Direction::ascending, call.host());
 }
 
 constexpr auto comes_before = [](const Value& left, const Value& right) {

@@ -61,23 +61,21 @@ Value list_for_pieces(std::string_view text) {
 }
 
 Value split_words(vm::Call& call) {
-  std::string_view rest = call.text(0);
-  Value words = list_for_pieces(rest);
-  while (!rest.empty()) {
-    call.host().poll();
-    if (const std::size_t size = word_size(rest); size != 0) {
-      push_back(words, Value::string({rest.data(), size}));
-      rest.remove_prefix(size);
-    }
-    rest.remove_prefix(space_size(rest));
-  }
+  Value words = list_for_pieces(call.text(0));
+  vm::Host& host = call.host();
+  for_each_word(call.text(0), [&](std::string_view rest, std::size_t size) {
+    host.poll();
+    push_back(words, string_from_start(rest, size));
+  });
   return words;
 }
 
 Value split_on(vm::Call& call) {
   std::string_view rest = call.text(1);
   Value pieces = list_for_pieces(rest);
-  const auto add = [&](std::string_view piece) { push_back(pieces, Value::string(piece)); };
+  const auto add = [&, end = rest.end()](std::string_view piece) {
+    push_back(pieces, string_from_start({piece.begin(), end}, piece.size()));
+  };
   if (!call.text(0).empty()) {
     add(cut_at_each(rest, call.text(0), call.host(), add));
     return pieces;
