@@ -7,6 +7,7 @@ import subprocess
 import unittest
 
 from support import LEAT, LeatTest, needs
+from terminal import PromptTest
 from workloads import OLD, WHOLE, WORKLOADS, WorkloadTest, processes_in
 
 NOBODY = 65534
@@ -179,6 +180,24 @@ class FullDisk(LeatTest):
         words = [event["what"]["command"]["argv"][1] for event in events]
         self.assertGreater(len(words), 10)
         self.assertEqual(words, [str(number) for number in range(len(words))])
+
+
+@needs_to_run(*IN_OWN_MOUNTS, "mount", "-t", "tmpfs", "tiny", "/tmp")
+class FullDiskAtThePrompt(PromptTest):
+    def test_the_history_says_so_and_goes_on_once_there_is_room(self):
+        lines = 'mkdir state; mount -t tmpfs -o size=8k tiny state; exec "$0"'
+        pane = self.open(*IN_OWN_MOUNTS, "sh", "-c", lines, LEAT, XDG_STATE_HOME=f"{self.home}/state")
+        pane.run("echo early")
+        pane.run("attempt { cat /dev/zero >> state/filler }")
+        pane.clear()
+        pane.paste(f"echo late # {'x' * 5000}")
+        pane.press("Enter")
+        pane.expect(r"cannot save the history(.|\n)*late\n")
+        pane.run("rm state/filler")
+        pane.run("echo again")
+        kept = pane.run("history | map { |entry| slice 0 10 $entry } | to-lines")
+        self.assertEqual((kept[1], kept[-1]), ("echo again", "echo early"))
+        self.assertNotIn("echo late", "".join(kept))
 
 
 class ClosedStreams(WorkloadTest):

@@ -14,7 +14,7 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-class Limits(LeatTest):
+class LimitTest(LeatTest):
     def run_capped(self, script):
         return self.leat(self.write("t.leat", script + "\n"), preexec_fn=cap)
 
@@ -26,6 +26,8 @@ class Limits(LeatTest):
         self.assertRegex(beyond.stderr, rf"^error\[{code}")
         self.assertLess(len(beyond.stderr), 1500)
 
+
+class Depths(LimitTest):
     def test_nesting_of_source(self):
         self.assert_limit(lambda n: f"let x = {'[' * n}{']' * n}; echo ok", 1000, "S", 2)
         self.assert_limit(lambda n: f"{'if true { ' * n}echo ok{' }' * n}", 1000, "S", 2)
@@ -33,6 +35,7 @@ class Limits(LeatTest):
     def test_chains(self):
         self.assert_limit(lambda n: f"let x = $[0{' + 1' * n}]; echo ok", 10_000, "S", 2, 101)
         self.assert_limit(lambda n: f"echo ok{' ? echo no' * n}", 10_000, "S", 2, 101)
+        self.assert_limit(lambda n: f"echo ok{' && ()' * n}", 10_000, "S", 2, 101)
 
     def test_words_from_braces(self):
         def script(count):
@@ -65,6 +68,22 @@ class Limits(LeatTest):
 
         self.assert_limit(script, 1000, "R001[05]", 1)
 
+    def test_nesting_of_encoded_data(self):
+        def script(depth):
+            chain = f"range 0 {depth} | fold {{ |rest _| `link $rest }} !{{`end}}"
+            return f"let chain = {chain}; let _ = to-json $chain; echo ok"
+
+        self.assert_limit(script, 999, "R001[15]", 1, 2)
+
+    def test_expansion_of_yaml_aliases(self):
+        """32 MiB and 100 times the text allow 132 uses of a text of 1 MiB."""
+
+        def script(uses):
+            self.write("data.yaml", f"a: &a {'x' * (1 << 20)}\nb: [{', '.join(['*a'] * uses)}]\n")
+            return "let data = from-yaml < data.yaml; let _ = length $data[b]; echo ok"
+
+        self.assert_limit(script, 132, "R0015", 1)
+
     def test_depth_of_calls(self):
         def script(depth):
             return (
@@ -74,50 +93,81 @@ class Limits(LeatTest):
 
         self.assert_limit(script, 1_000_000, "R0015", 1, 1000)
 
+    def test_depth_of_pipelines(self):
+        def script(depth):
+            nest = "let nest = { |n| if $[n == 0] { echo ok } else { nest $[n - 1] | cat } }"
+            return f"{nest}; nest {depth}"
+
+        self.assert_limit(script, 250, "R0015", 1)
+
+
+class Sizes(LimitTest):
+    def test_size_of_a_decoded_line(self):
+        self.assert_limit(
+            lambda n: f"head -c {n} /dev/zero | each-line {{ |_| echo ok }}", GIB, "R0015", 1
+        )
+
     def test_size_of_a_capture(self):
         self.assert_limit(lambda n: f"let _ = head -c {n} /dev/zero; echo ok", GIB, "R0015", 1)
+
+    def test_size_of_a_built_text(self):
+        self.assert_limit(lambda n: f"let _ = pad-left {n} x; echo ok", GIB, "R0015", 1)
 
     def test_length_of_a_list(self):
         self.assert_limit(lambda n: f"let _ = range 0 {n}; echo ok", 1 << 27, "R0015", 1)
 
 
 class FlatMemory(LeatTest):
-    def peak_kib(self, *arguments, stdin=""):
-        """The shell's own peak memory, which it prints last."""
+    REPORT = "sh -c 'grep VmHWM /proc/$PPID/status; ls /proc/$PPID/fd | wc -l'"
+
+    def measure(self, *arguments, stdin=""):
+        """The shell's own peak memory, and how many descriptors it has open at its end."""
         shell = self.start(LEAT, *arguments, preexec_fn=cap)
         stdout, stderr = shell.communicate(stdin, timeout=LONG_RUN_SECONDS)
         self.assertEqual(shell.returncode, 0, stderr)
-        return int(stdout.split()[-2])
+        *_, peak, _, descriptors = stdout.split()
+        return int(peak), int(descriptors)
 
-    def assert_flat(self, peak_after, few, many):
-        self.assertLess(peak_after(many) - peak_after(few), 1024)
+    def assert_flat(self, measure_after, few, many):
+        (low_peak, low_count), (high_peak, high_count) = measure_after(few), measure_after(many)
+        self.assertLess(high_peak - low_peak, 1024)
+        self.assertEqual(high_count, low_count)
 
-    REPORT = "sh -c 'grep VmHWM /proc/$PPID/status'"
+    def assert_loop_is_flat(self, turn, few, many):
+        def measure_after(count):
+            return self.measure("-c", f"for !{{range 0 {count}}} {{ |n| {turn} }}; {self.REPORT}")
+
+        self.assert_flat(measure_after, few, many)
 
     def test_turns_of_a_loop(self):
         turn = "let r = [n: $n, text: \"turn number $n of very many\"]; assert $[$r[n] >= 0]"
-        self.assert_flat(
-            lambda n: self.peak_kib("-c", f"for !{{range 0 {n}}} {{ |n| {turn} }}; {self.REPORT}"),
-            1000,
-            1_000_000,
-        )
+        self.assert_loop_is_flat(turn, 1000, 1_000_000)
 
     def test_programs(self):
-        self.assert_flat(
-            lambda n: self.peak_kib("-c", f"for !{{range 0 {n}}} {{ |_| ^true }}; {self.REPORT}"),
-            200,
-            20_000,
-        )
+        self.assert_loop_is_flat("^true", 200, 20_000)
+
+    def test_pipelines_failures_and_workers(self):
+        turn = "let _ = echo $n | cat; attempt { ^false > f }; await !{spawn { echo $n > f }}"
+        self.assert_loop_is_flat(turn, 100, 1500)
+
+    def test_input_of_a_streaming_decoder(self):
+        def measure_after(count):
+            rows = f"yes '{{\"n\": 1, \"text\": \"some words\"}}' | head -{count}"
+            total = "fold-jsonl { |total row| $[total + $row[n] + 0] } 0"
+            return self.measure("-c", f"let _ = {rows} | {total}; {self.REPORT}")
+
+        (low_peak, _), (high_peak, _) = measure_after(500_000), measure_after(5_000_000)
+        self.assertLess(high_peak, 2 * low_peak)
 
     def test_units_of_a_session(self):
-        def peak_after(count):
+        def measure_after(count):
             units = "".join(
                 f"let d = from-json << '[{n}]'; let f = {{ |x| $[x + {n}] }}\nlet y = f $d[0]\n"
                 for n in range(count // 2)
             )
-            return self.peak_kib("-i", stdin=f"{units}{self.REPORT}\n")
+            return self.measure("-i", stdin=f"{units}{self.REPORT}\n")
 
-        self.assert_flat(peak_after, 200, 10_000)
+        self.assert_flat(measure_after, 200, 10_000)
 
 
 if __name__ == "__main__":
