@@ -84,6 +84,12 @@ void AgentSession::stop(Stop reason) {
   }
 }
 
+void AgentSession::hang_up() {
+  if (engine_) {
+    engine_->hang_up();
+  }
+}
+
 void AgentSession::close() {
   engine_.reset();
   progress_.reset();
@@ -141,6 +147,12 @@ void AgentSession::read_messages() {
     }
   } catch (const wire::Malformed& problem) {
     lose_engine({.status = 1, .notice = fmt::format("The engine sent {}.", problem.what())});
+    return;
+  } catch (const Failure& failure) {
+    // An event could not be added to the audit file, so the engine may do no more.
+    lose_engine({.status = failure.status,
+                 .diagnostics = {failure.diagnostic},
+                 .notice = "The engine was ended."});
     return;
   }
   if (channel.has_ended()) {
@@ -207,7 +219,7 @@ RunReport AgentSession::report_of(wire::Finished finished) const {
   } else if (auto* failure = std::get_if<Failure>(&outcome)) {
     report.diagnostics = {std::move(failure->diagnostic)};
   } else if (std::holds_alternative<shell::Exit>(outcome)) {
-    report.notice = "`exit` ended the run; the session goes on.";
+    report.notice = "`exit` or `exec` ended the run; the session goes on.";
   } else if (std::holds_alternative<shell::Cancelled>(outcome)) {
     return stopped_report();
   }

@@ -82,6 +82,9 @@ public:
   /// Stops the run, or takes it from the queue. It still gets its report.
   void cancel(std::uint64_t ticket);
 
+  /// Comes before its destruction, so that several engines can clean up at once.
+  void hang_up();
+
   /// Ends the engine, and reports every run as cancelled.
   void close();
 

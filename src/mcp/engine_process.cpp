@@ -31,6 +31,9 @@ EngineProcess::EngineProcess(std::vector<std::string> environment) {
   auto [ours, theirs] = shell::remote::open_engine_socket();
   channel_.emplace(std::move(ours));
   const os::Descriptor nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
+  if (!nothing) {
+    throw shell::system_failure("start an engine", errno);
+  }
   std::vector<std::string> words{"leat", "--engine", std::string(shell::remote::nearby_flag)};
   const std::vector<char*> arguments = pointers_to(words);
   const std::vector<char*> variables = pointers_to(environment);
@@ -45,10 +48,15 @@ EngineProcess::EngineProcess(std::vector<std::string> environment) {
   id_ = *started;
 }
 
-EngineProcess::~EngineProcess() {
+void EngineProcess::hang_up() {
   channel_->close();
-  const os::Clock::time_point limit = os::Clock::now() + cleanup_time;
-  while (!exit_ && !os::wait_for(id_, {.block = false, .keep = true}) && os::Clock::now() < limit) {
+  end_of_cleanup_ = end_of_cleanup_.value_or(os::Clock::now() + cleanup_time);
+}
+
+EngineProcess::~EngineProcess() {
+  hang_up();
+  while (!exit_ && !os::wait_for(id_, {.block = false, .keep = true}) &&
+         os::Clock::now() < end_of_cleanup_) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   kill();

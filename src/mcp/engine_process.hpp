@@ -2,11 +2,11 @@
 #pragma once
 
 #include "os/process.hpp"
+#include "os/waker.hpp"
 #include "wire/channel.hpp"
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,10 +19,13 @@ public:
   explicit EngineProcess(std::vector<std::string> environment);
   EngineProcess(const EngineProcess&) = delete;
   EngineProcess& operator=(const EngineProcess&) = delete;
-  /// Gives the engine a moment for its cleanups, and then ends it.
+  /// Hangs up, and ends the engine once it has had a moment for its cleanups.
   ~EngineProcess();
 
   wire::Channel& channel() { return *channel_; }
+
+  /// Lets the engine start on its cleanups.
+  void hang_up();
 
   /// Kills the engine and every process of its session, and gives how the engine ended.
   os::ExitStatus kill();
@@ -30,6 +33,7 @@ public:
 private:
   std::optional<wire::Channel> channel_;
   pid_t id_ = -1;
+  std::optional<os::Clock::time_point> end_of_cleanup_;
   std::optional<os::ExitStatus> exit_;
 };
 

@@ -27,6 +27,9 @@ Host::Host(const vm::BuiltinTable& builtins, const Settings& settings)
 }
 
 Host::~Host() {
+  for (const std::shared_ptr<AgentSession>& each : sessions_) {
+    each->hang_up();
+  }
   sessions_.clear();
   for (const std::string& folder : temporary_folders_) {
     static_cast<void>(os::remove_tree(folder));

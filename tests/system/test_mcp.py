@@ -126,6 +126,23 @@ class Survival(ClientTest):
         self.fails("$lost", "`lost`")
         self.assertEqual(self.value_of("pins `read kept"), 2)
 
+    def test_an_audit_file_that_is_full_ends_the_run_and_not_the_server(self):
+        self.connect("--audit", "/dev/full")
+        self.fails("^true; sleep 600", "no space left on device")
+        self.assertEqual(self.value_of("$[1 + 1]"), 2)
+
+    def test_sessions_up_to_the_limit_all_clean_up_at_the_end(self):
+        self.connect()
+        for number in range(63):
+            worker = f"spawn {{ guard {{ touch {number}; sleep 600 }} {{ rm {number} }} }}; ()"
+            self.succeeds(worker, session=f"other {number}")
+        self.fails("()", "there are 64 sessions already", session="one too many")
+        wait_until(lambda: len(list(self.folder.iterdir())) == 63, "the workers to start")
+        self.client.stdin.close()
+        self.assertEqual(self.client.wait(TIME_LIMIT_SECONDS), 0)
+        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertEqual(list(Path(self.environment["TMPDIR"]).iterdir()), [])
+
 
 class Confinement(ClientTest):
     def setUp(self):
