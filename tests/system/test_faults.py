@@ -186,7 +186,8 @@ class FullDisk(LeatTest):
 class FullDiskAtThePrompt(PromptTest):
     def test_the_history_says_so_and_goes_on_once_there_is_room(self):
         lines = 'mkdir state; mount -t tmpfs -o size=8k tiny state; exec "$0"'
-        pane = self.open(*IN_OWN_MOUNTS, "sh", "-c", lines, LEAT, XDG_STATE_HOME=f"{self.home}/state")
+        command = [*IN_OWN_MOUNTS, "sh", "-c", lines, LEAT]
+        pane = self.open(*command, XDG_STATE_HOME=f"{self.home}/state")
         pane.run("echo early")
         pane.run("attempt { cat /dev/zero >> state/filler }")
         pane.clear()
