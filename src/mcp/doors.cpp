@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "mcp/host.hpp"
+#include "shell/words.hpp"
 #include "value/list.hpp"
 #include "value/record.hpp"
 #include "wire/validation.hpp"
@@ -142,10 +143,7 @@ void serve_agents(Host& host, DoorRequest& door, std::string_view tag, const Val
   } else if (tag == "cancel") {
     host.cancel_child(host.child_of(door.session, payload.as_text()));
   } else {
-    result = Value::empty_list();
-    for (const std::string& name : host.children_of(door.session)) {
-      push_back(result, Value::string(name));
-    }
+    result = shell::list_of_texts(host.children_of(door.session));
   }
   door.answer(shell::Finished{std::move(result)});
 }

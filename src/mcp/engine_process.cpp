@@ -1,8 +1,8 @@
 #include "mcp/engine_process.hpp"
 
 #include "os/process_tree.hpp"
-#include "shell/files.hpp"
 #include "shell/remote/engine.hpp"
+#include "shell/system.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,28 +15,15 @@ namespace {
 
 constexpr std::chrono::seconds cleanup_time{2};
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) {
-    pointers.push_back(text.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 } // namespace
 
-EngineProcess::EngineProcess(std::vector<std::string> environment) {
+EngineProcess::EngineProcess(const std::vector<std::string>& environment) {
   auto [ours, theirs] = shell::remote::open_engine_socket();
   channel_.emplace(std::move(ours));
-  const os::Descriptor nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
-  if (!nothing) {
-    throw shell::system_failure("start an engine", errno);
-  }
-  std::vector<std::string> words{"leat", "--engine", std::string(shell::remote::nearby_flag)};
-  const std::vector<char*> arguments = pointers_to(words);
-  const std::vector<char*> variables = pointers_to(environment);
+  const os::Descriptor nothing = shell::open_null_device(O_RDWR);
+  const std::vector<std::string> words{"leat", "--engine", std::string(shell::remote::nearby_flag)};
+  const std::vector<char*> arguments = os::pointers_to(words);
+  const std::vector<char*> variables = os::pointers_to(environment);
   const auto started =
       os::spawn({.path = "/proc/self/exe",
                  .arguments = arguments.data(),

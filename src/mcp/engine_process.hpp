@@ -16,7 +16,7 @@ namespace leat::mcp {
 class EngineProcess {
 public:
   /// Throws a `Failure`.
-  explicit EngineProcess(std::vector<std::string> environment);
+  explicit EngineProcess(const std::vector<std::string>& environment);
   EngineProcess(const EngineProcess&) = delete;
   EngineProcess& operator=(const EngineProcess&) = delete;
   /// Hangs up, and ends the engine once it has had a moment for its cleanups.

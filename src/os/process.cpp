@@ -200,6 +200,16 @@ LaunchError replace_once(const Launch& launch) {
 
 } // namespace
 
+std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) {
+    pointers.push_back(const_cast<char*>(text.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 std::expected<pid_t, LaunchError> spawn(const Launch& launch) {
   auto child = spawn_once(launch);
   if (!child && is_bare_script(launch, child.error())) {

@@ -8,6 +8,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace leat::os {
 
@@ -33,6 +35,9 @@ struct Launch {
   bool ends_with_thread = false;
   const Sandbox* sandbox = nullptr;
 };
+
+/// The form of a launch's `arguments` and `environment`. The texts must outlive it.
+std::vector<char*> pointers_to(const std::vector<std::string>& texts);
 
 struct LaunchError {
   enum class Step : std::uint8_t { fork, folder, streams, sandbox, program };

@@ -20,11 +20,6 @@ namespace leat::shell {
 
 namespace {
 
-/// How long a program has to end by itself. One that was asked by a signal may have cleanups of its
-/// own, and whatever sent the signal is waiting anyway.
-constexpr std::chrono::seconds grace_after_cancel(2);
-constexpr std::chrono::seconds grace_after_signal(5);
-
 void trace(const std::vector<std::string>& words) {
   std::string line = "+";
   for (const std::string& word : words) {
@@ -77,7 +72,6 @@ private:
       throw Failure(failures::bad_argument, "this command has no words",
                     "a spread list must give at least the program's name");
     }
-    arguments_.reserve(command_.words.size() + 1);
     for (const std::string& word : command_.words) {
       if (word.contains('\0')) {
         throw Failure(failures::bad_argument,
@@ -85,9 +79,8 @@ private:
                       "no program can be given one: feed the data with `<<`, or split it with "
                       "`from-nul`");
       }
-      arguments_.push_back(const_cast<char*>(word.c_str()));
     }
-    arguments_.push_back(nullptr);
+    arguments_ = os::pointers_to(command_.words);
   }
 
   std::string locate() const {
@@ -248,28 +241,6 @@ pid_t start_detached(Shell& shell, const Command& command) {
 void replace_shell(Shell& shell, const Command& command) {
   const PreparedLaunch prepared(shell, command);
   prepared.fail(os::replace_process(prepared.launch));
-}
-
-void StrayGroups::add(pid_t group) {
-  if (outer_) {
-    outer_->add(group);
-  }
-  const std::scoped_lock lock(mutex_);
-  std::erase_if(groups_, [](pid_t earlier) { return ::kill(-earlier, 0) != 0; });
-  groups_.push_back(group);
-}
-
-bool StrayGroups::lies_within(const StrayGroups& other) const {
-  return this == &other || (outer_ && outer_->lies_within(other));
-}
-
-void StrayGroups::end() {
-  std::unique_lock lock(mutex_);
-  const std::vector<pid_t> groups = std::exchange(groups_, {});
-  lock.unlock();
-  os::ProcessTree tree({}, groups, true);
-  tree.signal(SIGTERM);
-  tree.finish(grace_after_cancel);
 }
 
 } // namespace leat::shell

@@ -4,12 +4,12 @@
 #include "os/descriptor.hpp"
 #include "os/process.hpp"
 #include "shell/confinement/oversight.hpp"
+#include "shell/stray_groups.hpp"
 #include "value/failure.hpp"
 
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,7 +19,6 @@ namespace leat::shell {
 
 class JobControl;
 class Shell;
-class StrayGroups;
 
 struct Command {
   /// The name, which is looked up on the scope's `PATH` unless it holds a `/`, and the arguments.
@@ -87,26 +86,5 @@ pid_t start_detached(Shell& shell, const Command& command);
 
 /// Becomes the program, or throws.
 [[noreturn]] void replace_shell(Shell& shell, const Command& command);
-
-/// The process groups that finished programs have left running. Where there is no terminal, each
-/// program in a scope that has one of these leads a group, so that even its orphans can be found.
-class StrayGroups {
-public:
-  /// Groups count for the enclosing one too.
-  explicit StrayGroups(std::shared_ptr<StrayGroups> outer = {}) : outer_(std::move(outer)) {}
-
-  void add(pid_t group);
-
-  /// Whether it is the other, or is enclosed by it.
-  bool lies_within(const StrayGroups& other) const;
-
-  /// Ends them: first SIGTERM, and SIGKILL after a grace.
-  void end();
-
-private:
-  std::shared_ptr<StrayGroups> outer_;
-  std::mutex mutex_;
-  std::vector<pid_t> groups_;
-};
 
 } // namespace leat::shell

@@ -1,16 +1,13 @@
 #include "shell/environment.hpp"
 
+#include "os/process.hpp"
 #include "value/record.hpp"
 
 namespace leat::shell {
 
 Environment::Environment(const Context& context)
     : overrides_(context.environment), folder_(context.folder), entries_(context.variables()) {
-  block_.reserve(entries_.size() + 1);
-  for (std::string& entry : entries_) {
-    block_.push_back(entry.data());
-  }
-  block_.push_back(nullptr);
+  block_ = os::pointers_to(entries_);
 }
 
 const Value& Environment::map() {

@@ -79,14 +79,6 @@ std::string near_path_hint(Shell& shell, std::string_view path) {
 
 } // namespace
 
-Failure system_failure(std::string_view action, int error) {
-  std::string hint;
-  if (error == EMFILE) {
-    hint = "run fewer things at once, or raise the limit that `ulimit -n` shows in sh";
-  }
-  return {failures::system, fmt::format("cannot {}: {}", action, os::describe_error(error)), hint};
-}
-
 Failure file_failure(Shell& shell, std::string_view action, std::string_view path, int error) {
   Failure failure =
       system_failure(fmt::format("{} `{}`", action, excerpt(path, longest_quoted_path)), error);

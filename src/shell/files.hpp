@@ -5,6 +5,7 @@
 #include "os/descriptor.hpp"
 #include "os/folder.hpp"
 #include "os/replacement.hpp"
+#include "shell/system.hpp"
 #include "value/failure.hpp"
 
 #include <sys/stat.h>
@@ -57,8 +58,5 @@ os::Destination find_destination(Shell& shell, std::string_view path);
 
 /// Says `cannot ACTION PATH: REASON`, and suggests a near name if the path is missing.
 Failure file_failure(Shell& shell, std::string_view action, std::string_view path, int error);
-
-/// Says `cannot ACTION: REASON`.
-Failure system_failure(std::string_view action, int error);
 
 } // namespace leat::shell

@@ -2,7 +2,7 @@
 
 #include "shell/shell.hpp"
 #include "shell/unwinding.hpp"
-#include "value/list.hpp"
+#include "shell/words.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -47,10 +47,7 @@ std::optional<HandlerMatch> find_handler(const Context& context, std::string_vie
 
 void run_handler(Shell& shell, const HandlerMatch& match, std::span<const std::string> words) {
   const std::string& name = words.front();
-  Value arguments = reserved_list(words.size() - 1);
-  for (const std::string& word : words.subspan(1)) {
-    push_back(arguments, Value::string(word));
-  }
+  Value arguments = list_of_texts(words.subspan(1));
   set_hidden(shell, match, true);
   const AtExit show_again([&] { set_hidden(shell, match, false); });
   try {

@@ -1,16 +1,12 @@
-// Finds modules' files, and runs each module once.
+// Reads scripts and modules, and loads a module whose path is computed.
 #pragma once
 
 #include "check/checker.hpp"
-#include "os/waker.hpp"
 #include "value/value.hpp"
 
-#include <map>
-#include <memory>
-#include <mutex>
+#include <expected>
 #include <string>
-#include <utility>
-#include <vector>
+#include <string_view>
 
 namespace leat::vm {
 class Call;
@@ -35,25 +31,5 @@ const std::string& script_path(const vm::Call& call);
 
 /// `use` of a computed path: checks the file against the call's site, and runs it.
 Value use_module(vm::Call& call, std::string_view name);
-
-/// The modules that a session has run. Their records are `share`d.
-class Modules {
-public:
-  /// The module's record. Only the first call runs the block; another thread's waits for it.
-  Value run_once(Shell& shell, const std::string& key, const Value& block);
-
-  /// For carrying them to another process.
-  std::vector<std::pair<std::string, Value>> finished() const;
-  void insert(const std::string& key, Value record);
-
-private:
-  struct Module {
-    os::Event settled;
-    Value record;
-  };
-
-  mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Module>> modules_;
-};
 
 } // namespace leat::shell

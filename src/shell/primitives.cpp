@@ -38,14 +38,6 @@ Value expand_glob(Shell& shell, const vm::Call& call) {
   return paths;
 }
 
-Value argument_list(const Context& context) {
-  Value list = reserved_list(context.arguments->size());
-  for (const std::string& argument : *context.arguments) {
-    push_back(list, Value::string(argument));
-  }
-  return list;
-}
-
 StageRequest read_stage(const program::StagePlan& plan, const vm::Call& call, std::size_t& next) {
   StageRequest stage{.kind = plan.kind, .location = call.location(next)};
   if (plan.kind == program::StageKind::block) {
@@ -79,7 +71,7 @@ Value Shell::primitive(program::Primitive primitive, vm::Call& call) {
   case home:
     return Value::string(home_path(shell));
   case arguments:
-    return argument_list(context());
+    return list_of_texts(*context().arguments);
   case environment:
     return shell.environment().map();
   case script:

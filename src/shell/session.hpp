@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/checker.hpp"
+#include "shell/module_table.hpp"
 #include "shell/modules.hpp"
 #include "shell/outcome.hpp"
 #include "value/value.hpp"

@@ -1,6 +1,7 @@
 // The ways in which a run ends early that `try` does not catch, and the means to cause them.
 #pragma once
 
+#include <chrono>
 #include <mutex>
 #include <optional>
 
@@ -9,6 +10,11 @@ class Waker;
 }
 
 namespace leat::shell {
+
+/// How long a program has to end by itself. One that was asked by a signal may have cleanups of its
+/// own, and whatever sent the signal is waiting anyway.
+inline constexpr std::chrono::seconds grace_after_cancel(2);
+inline constexpr std::chrono::seconds grace_after_signal(5);
 
 /// `exit`. Like the others here, it unwinds as an exception and runs cleanups on its way.
 struct Exit {

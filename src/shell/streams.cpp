@@ -1,16 +1,14 @@
 #include "shell/streams.hpp"
 
 #include "os/folder.hpp"
-#include "shell/files.hpp"
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 
 namespace leat::shell {
@@ -18,13 +16,7 @@ namespace leat::shell {
 namespace {
 
 int empty_descriptor() {
-  static const int descriptor = [] {
-    auto opened = os::adopt(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-    if (!opened) {
-      throw system_failure("open /dev/null", opened.error());
-    }
-    return opened->release();
-  }();
+  static const int descriptor = open_null_device(O_RDONLY).release();
   return descriptor;
 }
 
@@ -46,11 +38,7 @@ int Source::descriptor() {
   }
   const std::scoped_lock lock(mutex_);
   if (!text_.is_unit()) {
-    auto file = os::memory_file(text_.as_text());
-    if (!file) {
-      throw system_failure("feed the text after `<<`", file.error());
-    }
-    owned_ = std::move(*file);
+    owned_ = needed_to("feed the text after `<<`", os::memory_file(text_.as_text()));
     descriptor_ = owned_.get();
     text_ = Value();
   }
@@ -127,20 +115,14 @@ void HeldSink::append(std::string_view bytes, Shell* /*shell*/) {
     latest_.append(bytes);
     return;
   }
-  const auto check = [](const auto& result) {
-    if (!result) {
-      throw system_failure("hold output in the temporary folder", result.error());
-    }
-  };
+  constexpr std::string_view action = "hold output in the temporary folder";
   if (!spilled_) {
-    auto file = os::scratch_file();
-    check(file);
-    spilled_ = std::move(*file);
+    spilled_ = needed_to(action, os::scratch_file());
   }
   // An earlier write may have failed half way.
   ::lseek(spilled_.get(), static_cast<off_t>(spilled_size_), SEEK_SET);
-  check(os::write_all(spilled_.get(), latest_));
-  check(os::write_all(spilled_.get(), bytes));
+  needed_to(action, os::write_all(spilled_.get(), latest_));
+  needed_to(action, os::write_all(spilled_.get(), bytes));
   spilled_size_ += std::exchange(latest_, {}).size() + bytes.size();
 }
 
@@ -175,42 +157,6 @@ Streams Streams::standard() {
   return {.input = std::make_shared<Source>(STDIN_FILENO, "standard input"),
           .output = std::make_shared<DescriptorSink>(STDOUT_FILENO, "standard output"),
           .errors = std::make_shared<DescriptorSink>(STDERR_FILENO, "standard error")};
-}
-
-Drain::Drain(std::shared_ptr<Sink> sink) : sink_(std::move(sink)), pipe_(open_pipe()) {}
-
-void Drain::pump() {
-  std::array<char, Output::capacity> chunk;
-  const ssize_t count = ::read(read_end(), chunk.data(), chunk.size());
-  if (count > 0) {
-    sink_->append({chunk.data(), static_cast<std::size_t>(count)}, nullptr);
-  } else if (count == 0 || errno != EINTR) {
-    pipe_.read_end.close();
-  }
-}
-
-bool Drain::must_reach_end() const {
-  return read_end() >= 0 && dynamic_cast<const CaptureSink*>(sink_.get()) != nullptr;
-}
-
-void Drain::let_go() {
-  if (read_end() < 0) {
-    return;
-  }
-  start_thread_for([pipe = std::make_shared<os::Descriptor>(std::move(pipe_.read_end))] {
-    std::array<char, Output::capacity> chunk;
-    for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);) {
-      count = ::read(pipe->get(), chunk.data(), chunk.size());
-    }
-  }).detach();
-}
-
-os::Pipe open_pipe() {
-  auto pipe = os::make_pipe();
-  if (!pipe) {
-    throw system_failure("make a pipe", pipe.error());
-  }
-  return std::move(*pipe);
 }
 
 } // namespace leat::shell

@@ -136,35 +136,4 @@ struct Streams {
   static Streams standard();
 };
 
-/// A pipe through which programs write to a sink that has no descriptor.
-class Drain {
-public:
-  explicit Drain(std::shared_ptr<Sink> sink);
-
-  const Sink& sink() const { return *sink_; }
-
-  /// Close it once the programs have started.
-  os::Descriptor& write_end() { return pipe_.write_end; }
-
-  /// -1 once every writer has gone.
-  int read_end() const { return pipe_.read_end.get(); }
-
-  /// Makes one read, which blocks unless `read_end` is readable, and gives the bytes to the sink.
-  void pump();
-
-  /// Whether its end must be waited for, even after the programs have ended. Only a capture's must:
-  /// held output stands for a terminal or a file, which a daemon may keep open.
-  bool must_reach_end() const;
-
-  /// Leaves what is still written to a thread that drops it, so that the writer comes to no harm.
-  void let_go();
-
-private:
-  std::shared_ptr<Sink> sink_;
-  os::Pipe pipe_;
-};
-
-/// Throws a `Failure` if the system has none to give.
-os::Pipe open_pipe();
-
 } // namespace leat::shell

@@ -1,8 +1,10 @@
 // Between values and the plain texts that programs take and give.
 #pragma once
 
+#include "value/list.hpp"
 #include "value/value.hpp"
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,14 @@ inline std::vector<std::string> texts_of(const Value& list) {
     texts.emplace_back(item.as_text());
   }
   return texts;
+}
+
+inline Value list_of_texts(std::span<const std::string> texts) {
+  Value list = reserved_list(texts.size());
+  for (const std::string& text : texts) {
+    push_back(list, Value::string(text));
+  }
+  return list;
 }
 
 /// Less one final LF or CRLF.

@@ -6,6 +6,9 @@
 #include "wire/archive.hpp"
 #include "wire/frame.hpp"
 
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
+
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
@@ -143,10 +146,21 @@ struct Form<std::string> {
   static void read(Reader& reader, std::string& text) { text = reader.text(); }
 };
 
-/// Specialised for each enum with a `switch` that has no `default`, so that a new enumerator
-/// stops the build here.
 template <typename Enum>
 bool is_enumerator(Enum candidate);
+
+#define LEAT_WIRE_CASE(round, Enum, name) case Enum::name:
+
+/// A row of the table of enums. The `switch` has no `default`, so a new enumerator stops the build.
+#define LEAT_WIRE_ENUM(Enum, ...)                                                                  \
+  template <>                                                                                      \
+  bool is_enumerator(Enum candidate) {                                                             \
+    switch (candidate) {                                                                           \
+      BOOST_PP_SEQ_FOR_EACH(LEAT_WIRE_CASE, Enum, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))           \
+      return true;                                                                                 \
+    }                                                                                              \
+    return false;                                                                                  \
+  }
 
 template <typename Enum>
   requires std::is_enum_v<Enum>

@@ -13,109 +13,20 @@ bool is_enumerator(program::Op candidate) {
 }
 
 template <>
-bool is_enumerator(program::Ground candidate) {
-  using enum program::Ground;
-  switch (candidate) {
-  case unknown:
-  case boolean:
-  case integer:
-  case floating:
-  case string:
-    return true;
-  }
-  return false;
-}
-
-template <>
-bool is_enumerator(program::Need candidate) {
-  using enum program::Need;
-  switch (candidate) {
-  case variable:
-  case unit:
-  case boolean:
-  case integer:
-  case floating:
-  case string:
-  case bytes:
-  case list:
-  case record:
-  case map:
-  case variant:
-  case block:
-  case handle:
-  case capability:
-    return true;
-  }
-  return false;
-}
-
-template <>
-bool is_enumerator(program::Redirect candidate) {
-  using enum program::Redirect;
-  switch (candidate) {
-  case input_file:
-  case input_text:
-  case replace_output:
-  case append_output:
-  case truncate_output:
-  case truncate_errors:
-  case append_errors:
-  case errors_to_output:
-  case output_to_errors:
-    return true;
-  }
-  return false;
-}
-
-template <>
-bool is_enumerator(program::StageKind candidate) {
-  using enum program::StageKind;
-  switch (candidate) {
-  case command:
-  case program:
-  case block:
-    return true;
-  }
-  return false;
-}
-
-template <>
 bool is_enumerator(types::Form candidate) {
   part_count(candidate);
   return true;
 }
 
-template <>
-bool is_enumerator(codec::Ordered candidate) {
-  switch (candidate) {
-  case codec::Ordered::numbers:
-  case codec::Ordered::text:
-    return true;
-  }
-  return false;
-}
-
-template <>
-bool is_enumerator(Severity candidate) {
-  switch (candidate) {
-  case Severity::error:
-  case Severity::warning:
-    return true;
-  }
-  return false;
-}
-
-template <>
-bool is_enumerator(Topic candidate) {
-  switch (candidate) {
-  case Topic::end_of_input:
-  case Topic::pins:
-  case Topic::transcript:
-  case Topic::agents:
-    return true;
-  }
-  return false;
-}
+LEAT_WIRE_ENUM(program::Ground, unknown, boolean, integer, floating, string)
+LEAT_WIRE_ENUM(program::Need, variable, unit, boolean, integer, floating, string, bytes, list,
+               record, map, variant, block, handle, capability)
+LEAT_WIRE_ENUM(program::Redirect, input_file, input_text, replace_output, append_output,
+               truncate_output, truncate_errors, append_errors, errors_to_output, output_to_errors)
+LEAT_WIRE_ENUM(program::StageKind, command, program, block)
+LEAT_WIRE_ENUM(codec::Ordered, numbers, text)
+LEAT_WIRE_ENUM(Severity, error, warning)
+LEAT_WIRE_ENUM(Topic, end_of_input, pins, transcript, agents)
 
 // Types and code.
 LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed);

@@ -1,10 +1,9 @@
 #include "shell/jobs/job.hpp"
 
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 
 #include <fmt/core.h>
-#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,7 +47,7 @@ void hand_over_aliases(const Context& from, const Context& to, Context& context)
 
 void JobBoard::announce() {
   changed.notify_all();
-  ::eventfd_write(news.get(), 1);
+  news.ring();
 }
 
 Job::Job(JobBoard& board, JobPlan plan)

@@ -4,6 +4,7 @@
 // prompt goes on, so a capture, a `>` or a cleanup is still pending when the job is resumed.
 #pragma once
 
+#include "os/doorbell.hpp"
 #include "shell/jobs/job_control.hpp"
 #include "shell/jobs/terminal.hpp"
 #include "shell/outcome.hpp"
@@ -31,7 +32,7 @@ struct JobBoard {
   std::mutex mutex;
   std::condition_variable changed;
   /// Readable when there may be something to tell the user.
-  os::Descriptor news;
+  os::Doorbell news;
   Job* foreground = nullptr;
 
   void announce();

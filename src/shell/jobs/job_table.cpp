@@ -4,7 +4,6 @@
 #include "shell/shell.hpp"
 
 #include <fmt/core.h>
-#include <sys/eventfd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -27,8 +26,8 @@ std::string JobReport::notice() const {
 }
 
 JobTable::JobTable(Session& session, Terminal& terminal)
-    : session_(session), board_{.terminal = terminal,
-                                .news = os::Descriptor(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))} {}
+    : session_(session),
+      board_{.terminal = terminal, .news = os::Doorbell::make().value_or(os::Doorbell())} {}
 
 void JobTable::hang_up() {
   std::unique_lock lock(board_.mutex);
@@ -178,8 +177,7 @@ std::vector<JobReport> JobTable::list() {
 }
 
 std::vector<JobReport> JobTable::take_news() {
-  eventfd_t ignored = 0;
-  ::eventfd_read(board_.news.get(), &ignored);
+  board_.news.answer();
   const std::scoped_lock lock(board_.mutex);
   std::vector<JobReport> news;
   for (Entry& entry : entries_) {

@@ -63,7 +63,7 @@ public:
   std::vector<JobReport> take_news();
 
   /// Readable when there may be news, a new window size or an ending signal.
-  int news_descriptor() const { return board_.news.get(); }
+  int news_descriptor() const { return board_.news.descriptor(); }
 
   void on_signal(int signal);
 

@@ -1,6 +1,6 @@
 #include "shell/jobs/signal_watcher.hpp"
 
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 
 #include <pthread.h>
 

@@ -1,13 +1,11 @@
 #include "shell/pipeline/monitor.hpp"
 
 #include "os/signals.hpp"
-#include "shell/files.hpp"
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 #include "shell/unwinding.hpp"
 
 #include <fcntl.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -47,41 +45,17 @@ bool ends_the_run(const std::exception_ptr& ending) {
 
 } // namespace
 
-int Monitor::descriptor_for(const std::shared_ptr<Sink>& sink) {
-  if (const int descriptor = sink->descriptor(); descriptor >= 0) {
-    return descriptor;
-  }
-  for (Drain& drain : drains_) {
-    if (&drain.sink() == sink.get()) {
-      return drain.write_end().get();
-    }
-  }
-  return drains_.emplace_back(sink).write_end().get();
-}
-
-bool Monitor::close_write_ends() {
-  for (Drain& drain : drains_) {
-    drain.write_end().close();
-  }
+bool Monitor::start_draining() {
+  close_write_ends(drains_);
   return !drains_.empty();
 }
 
 void Monitor::start_thread() {
-  auto doorbell = os::adopt(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
-  if (!doorbell) {
-    throw system_failure("watch the pipeline", doorbell.error());
-  }
-  doorbell_ = std::move(*doorbell);
+  doorbell_ = needed_to("watch the pipeline", os::Doorbell::make());
   thread_ = start_thread_for([this] {
     run(nullptr, [this] { return is_done(); });
     done_.set();
   });
-}
-
-void Monitor::notify() const {
-  if (doorbell_) {
-    ::eventfd_write(doorbell_.get(), 1);
-  }
 }
 
 void Monitor::set_stop(Stage& stage, std::function<void()> stop) {
@@ -101,7 +75,7 @@ void Monitor::stage_returned(Stage& stage, std::exception_ptr ending) {
   if (!stage.has_returned) {
     stage.has_returned = true;
     stage.ending = std::move(ending);
-    notify();
+    doorbell_.ring();
   }
 }
 
@@ -135,16 +109,16 @@ void Monitor::abandon(const std::exception_ptr& reason) noexcept {
   {
     const std::scoped_lock lock(mutex_);
     abandoned_for_ = reason;
-    notify();
+    doorbell_.ring();
   }
   if (!thread_.joinable()) {
-    close_write_ends();
+    close_write_ends(drains_);
     run(nullptr, [this] { return is_done(); });
     return;
   }
   while (!done_.wait()) {
     // The monitor then wakes the stages, which lets a second signal end their cleanups.
-    notify();
+    doorbell_.ring();
   }
   thread_.join();
 }
@@ -194,7 +168,7 @@ void Monitor::poll_everything(Shell* shell) {
   for (const Drain& drain : drains_) {
     watch(trouble_ ? -1 : drain.read_end());
   }
-  watch(doorbell_.get());
+  watch(doorbell_.descriptor());
   for (Stage& stage : stages_) {
     if (is_settled(stage)) {
       continue;
@@ -212,8 +186,8 @@ void Monitor::poll_everything(Shell* shell) {
   if (::poll(polled_.data(), polled_.size(), timeout) < 0 && errno != EINTR) {
     ::poll(nullptr, 0, milliseconds_between_looks);
   }
-  if (eventfd_t rings = 0; polled_[drains_.size()].revents != 0) {
-    ::eventfd_read(doorbell_.get(), &rings);
+  if (polled_[drains_.size()].revents != 0) {
+    doorbell_.answer();
   }
   for (std::size_t position = 0; position < drains_.size(); ++position) {
     if (polled_[position].revents != 0) {

@@ -2,7 +2,8 @@
 // into captures, and stops a stage that writes after its reader has finished.
 #pragma once
 
-#include "os/descriptor.hpp"
+#include "os/doorbell.hpp"
+#include "shell/drain.hpp"
 #include "shell/pipeline/stage.hpp"
 
 #include <poll.h>
@@ -23,11 +24,11 @@ class Monitor {
 public:
   explicit Monitor(std::span<Stage> stages) : stages_(stages) {}
 
-  /// The descriptor through which a program writes to the sink.
-  int descriptor_for(const std::shared_ptr<Sink>& sink);
+  /// For `descriptor_for`, while the programs are being started.
+  std::vector<Drain>& drains() { return drains_; }
 
   /// Comes once the programs have started. Gives whether any has output to drain.
-  bool close_write_ends();
+  bool start_draining();
 
   /// Needed if anything must be watched while the calling thread runs a stage.
   void start_thread();
@@ -62,7 +63,6 @@ private:
   bool has_ended(Stage& stage);
   void cut_off(Stage& stage);
   void end_stages(std::span<Stage> stages, const std::exception_ptr& reason);
-  void notify() const;
 
   std::span<Stage> stages_;
   std::vector<Drain> drains_;
@@ -74,7 +74,7 @@ private:
 
   std::mutex mutex_;
   std::exception_ptr abandoned_for_;
-  os::Descriptor doorbell_;
+  os::Doorbell doorbell_;
   std::thread thread_;
   os::Event done_;
 };

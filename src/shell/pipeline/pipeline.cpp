@@ -1,18 +1,16 @@
 #include "shell/pipeline/pipeline.hpp"
 
 #include "base/text.hpp"
-#include "os/signals.hpp"
+#include "shell/pipeline/endings.hpp"
 #include "shell/pipeline/monitor.hpp"
 #include "shell/pipeline/redirects.hpp"
-#include "shell/program_failures.hpp"
 #include "shell/remote/helper.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 #include "shell/unwinding.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <thread>
 
 namespace leat::shell {
@@ -92,7 +90,7 @@ private:
         words.empty() ? "the piped input" : "the output of " + excerpt(words.front()));
     source->confirm_end = [this, reader](Shell& reading_shell) {
       monitor_.wait_for_stages(reading_shell, reader);
-      throw_leftmost_ending(reading_shell, reader);
+      throw_leftmost_ending(reading_shell, stages_, reader, allowed_statuses_);
     };
     stages_[reader].streams.input = source;
   }
@@ -117,7 +115,7 @@ private:
     Value result;
     try {
       start_programs();
-      const bool must_drain = monitor_.close_write_ends();
+      const bool must_drain = monitor_.start_draining();
       if (local_stage_ != nullptr) {
         start_threads(must_drain);
         result = run_local_stage();
@@ -131,8 +129,8 @@ private:
     if (monitor_.trouble()) {
       std::rethrow_exception(monitor_.trouble());
     }
-    throw_if_interrupted();
-    throw_leftmost_ending(shell_, stages_.size());
+    throw_if_interrupted(shell_, stages_);
+    throw_leftmost_ending(shell_, stages_, stages_.size(), allowed_statuses_);
     return result;
   }
 
@@ -153,8 +151,8 @@ private:
     shell_.note_line(stage.request.location);
     Command command{.words = std::move(stage.request.words),
                     .descriptors = {stage.streams.input->descriptor(),
-                                    monitor_.descriptor_for(stage.streams.output),
-                                    monitor_.descriptor_for(stage.streams.errors), -1}};
+                                    descriptor_for(stage.streams.output, monitor_.drains()),
+                                    descriptor_for(stage.streams.errors, monitor_.drains()), -1}};
     shell_.with_variables(stage.request.variables, [&] {
       stage.child.emplace(shell_, std::move(command));
       return Value();
@@ -260,51 +258,6 @@ private:
     }
   }
 
-  /// A program that Ctrl-C ended has not failed, so nothing may catch that.
-  void throw_if_interrupted() {
-    for (Stage& stage : stages_) {
-      const auto status = stage.child ? stage.child->try_wait() : std::nullopt;
-      if (stage.ending || (status && status->status != 0)) {
-        shell_.attend();
-      }
-    }
-  }
-
-  void throw_leftmost_ending(Shell& shell, std::size_t end) {
-    for (Stage& stage : std::span(stages_).first(end)) {
-      try {
-        throw_ending(shell, stage);
-      } catch (const Failure& shared) {
-        // Several threads may throw one stage's failure, and each adds to its own copy.
-        Failure failure = shared;
-        if (failure.diagnostic.labels.empty()) {
-          failure.diagnostic.labels.push_back({.location = stage.request.location});
-        }
-        throw Failure(std::move(failure));
-      }
-    }
-  }
-
-  void throw_ending(Shell& shell, Stage& stage) {
-    const bool is_last = &stage == &stages_.back();
-    if (stage.was_cut_off || (!is_last && exception_as<OutputClosed>(stage.ending))) {
-      return;
-    }
-    if (stage.ending) {
-      std::rethrow_exception(stage.ending);
-    }
-    const auto status = stage.child ? stage.child->try_wait() : std::nullopt;
-    if (!status || status->status == 0 ||
-        std::ranges::count(allowed_statuses_, status->status) > 0) {
-      return;
-    }
-    if (is_last && status->status == 128 + SIGPIPE &&
-        os::has_hung_up(shell.scope().streams.output->descriptor())) {
-      throw OutputClosed{};
-    }
-    throw exit_failure(stage.child->words().front(), *status);
-  }
-
   /// In `dump | { gzip > backup }` the file is as safe as in `dump | gzip > backup`.
   void confirm_outer_producers() {
     Source& input = *shell_.scope().streams.input;
@@ -350,37 +303,6 @@ private:
 
 Value run_pipeline(Shell& shell, std::vector<StageRequest> requests) {
   return Pipeline(shell, std::move(requests)).run();
-}
-
-void run_command(Shell& shell, std::vector<std::string> words, program::StageKind kind) {
-  std::vector<StageRequest> requests;
-  requests.push_back({.kind = kind, .words = std::move(words)});
-  run_pipeline(shell, std::move(requests));
-}
-
-void hand_over(Shell& shell, std::vector<std::string> words) {
-  const Streams& streams = shell.scope().streams;
-  const bool skips_handlers = !words.empty() && words.front().starts_with('^');
-  if (skips_handlers) {
-    words.front().erase(0, 1);
-  }
-  const bool is_handled = !skips_handlers && !words.empty() && !words.front().contains('/') &&
-                          find_handler(shell.context(), words.front());
-  if (shell.can_be_replaced() && !is_handled) {
-    replace_shell(shell, {.words = std::move(words),
-                          .descriptors = {streams.input->descriptor(), streams.output->descriptor(),
-                                          streams.errors->descriptor(), -1}});
-  }
-  try {
-    run_command(shell, std::move(words),
-                is_handled ? program::StageKind::command : program::StageKind::program);
-  } catch (const Failure& failure) {
-    if (failure.diagnostic.code != failures::program_failed.id) {
-      throw;
-    }
-    throw Exit{failure.status};
-  }
-  throw Exit{0};
 }
 
 } // namespace leat::shell

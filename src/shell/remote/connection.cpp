@@ -6,6 +6,7 @@
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/remote/wire_failures.hpp"
 #include "shell/shell.hpp"
+#include "shell/system.hpp"
 #include "wire/validation.hpp"
 
 #include <sys/stat.h>
@@ -52,27 +53,16 @@ Connection::Connection(Shell& shell, std::vector<std::string> transport)
   channel_->send(wire::own_hello(false, shell.session().builtins()));
 }
 
-int Connection::descriptor_for(const std::shared_ptr<Sink>& sink) {
-  if (sink->descriptor() >= 0) {
-    return sink->descriptor();
-  }
-  if (drains_.empty() || &drains_.back().sink() != sink.get()) {
-    drains_.emplace_back(sink);
-  }
-  return drains_.back().write_end().get();
-}
-
 void Connection::start_nearby() {
   auto [ours, theirs] = open_engine_socket();
   channel_.emplace(std::move(ours));
-  child_.emplace(
-      shell_, Command{.words = {"leat", "--engine", std::string(nearby_flag)},
-                      .descriptors = {streams_.input->descriptor(), descriptor_for(streams_.output),
-                                      descriptor_for(streams_.errors), theirs.get()},
-                      .is_leat = true});
-  for (Drain& drain : drains_) {
-    drain.write_end().close();
-  }
+  child_.emplace(shell_,
+                 Command{.words = {"leat", "--engine", std::string(nearby_flag)},
+                         .descriptors = {streams_.input->descriptor(),
+                                         descriptor_for(streams_.output, drains_),
+                                         descriptor_for(streams_.errors, drains_), theirs.get()},
+                         .is_leat = true});
+  close_write_ends(drains_);
 }
 
 void Connection::start_transport() {

@@ -4,6 +4,7 @@
 
 #include "os/descriptor.hpp"
 #include "shell/child.hpp"
+#include "shell/drain.hpp"
 #include "shell/remote/input_relay.hpp"
 #include "shell/streams.hpp"
 #include "wire/channel.hpp"
@@ -28,7 +29,6 @@ public:
 private:
   void start_nearby();
   void start_transport();
-  int descriptor_for(const std::shared_ptr<Sink>& sink);
   wire::StreamPlan plan_streams() const;
 
   /// Waits once, and deals with whatever is ready. Gives whether anything was.

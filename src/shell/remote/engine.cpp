@@ -1,10 +1,10 @@
 #include "shell/remote/engine.hpp"
 
 #include "os/signals.hpp"
-#include "shell/files.hpp"
 #include "shell/remote/engine_block.hpp"
 #include "shell/remote/engine_session.hpp"
 #include "shell/remote/link.hpp"
+#include "shell/system.hpp"
 #include "wire/validation.hpp"
 
 #include <fcntl.h>
@@ -22,11 +22,7 @@ constexpr int engine_socket = 3;
 
 /// A copy that no program inherits.
 os::Descriptor private_copy(int descriptor) {
-  os::Result<os::Descriptor> copy = os::duplicate(descriptor);
-  if (!copy) {
-    throw system_failure("reach the front end", copy.error());
-  }
-  return std::move(*copy);
+  return needed_to("reach the front end", os::duplicate(descriptor));
 }
 
 wire::Channel open_channel(bool is_nearby) {

@@ -1,8 +1,8 @@
 #include "shell/remote/engine_block.hpp"
 
-#include "shell/child.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/shell.hpp"
+#include "shell/stray_groups.hpp"
 
 #include <unistd.h>
 

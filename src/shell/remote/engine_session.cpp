@@ -1,10 +1,10 @@
 #include "shell/remote/engine_session.hpp"
 
-#include "shell/child.hpp"
 #include "shell/remote/link.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/remote/seed.hpp"
 #include "shell/shell.hpp"
+#include "shell/stray_groups.hpp"
 #include "shell/workers/task.hpp"
 #include "wire/validation.hpp"
 

@@ -1,13 +1,11 @@
 #include "shell/remote/link.hpp"
 
 #include "os/signals.hpp"
-#include "shell/files.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/system.hpp"
 #include "wire/validation.hpp"
 
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -33,10 +31,8 @@ void replace_descriptor(int number, const os::Descriptor& with) {
 
 Link::Link(wire::Channel channel, wire::Hello greeting)
     : channel_(std::move(channel)), greeting_(std::move(greeting)),
-      next_heartbeat_(os::Clock::now() + heartbeat_period), wake_up_(::eventfd(0, EFD_CLOEXEC)) {
-  if (!wake_up_) {
-    throw system_failure("start the engine", errno);
-  }
+      next_heartbeat_(os::Clock::now() + heartbeat_period),
+      wake_up_(needed_to("start the engine", os::Doorbell::make())) {
   // An engine that cannot work does not greet, so its front end knows that nothing has run.
   const std::scoped_lock lock(mutex_);
   thread_ = start_thread_for([this] { serve(); });
@@ -48,12 +44,8 @@ Link::~Link() {
     const std::scoped_lock lock(mutex_);
     is_closing_ = true;
   }
-  wake_thread();
+  wake_up_.ring();
   thread_.join();
-}
-
-void Link::wake_thread() const {
-  ::eventfd_write(wake_up_.get(), 1);
 }
 
 std::optional<Link::Request> Link::next_request() {
@@ -91,14 +83,14 @@ void Link::frame_streams(bool merged) {
       replace_descriptor(STDOUT_FILENO, pipe.write_end);
     }
   }
-  wake_thread();
+  wake_up_.ring();
 }
 
 void Link::send(const wire::Message& message) {
   const std::scoped_lock lock(mutex_);
   channel_.send(message);
   if (channel_.backlog() > 0) {
-    wake_thread();
+    wake_up_.ring();
   }
 }
 
@@ -152,15 +144,16 @@ void Link::serve_once(std::unique_lock<std::mutex>& lock) {
   const auto output_interest = [&](std::size_t stream) {
     return pollfd{.fd = takes_output ? outputs_[stream].get() : -1, .events = POLLIN};
   };
-  std::array interests{output_interest(0),       output_interest(1),
-                       input_.interest(),        channel_.write_interest(),
-                       channel_.read_interest(), pollfd{.fd = wake_up_.get(), .events = POLLIN}};
+  std::array interests{
+      output_interest(0),       output_interest(1),
+      input_.interest(),        channel_.write_interest(),
+      channel_.read_interest(), pollfd{.fd = wake_up_.descriptor(), .events = POLLIN}};
   lock.unlock();
   ::poll(interests.data(), interests.size(), static_cast<int>(heartbeat_period.count()));
   lock.lock();
   const auto& [output, errors, input, outgoing, incoming, wake_up] = interests;
-  if (eventfd_t count = 0; wake_up.revents != 0) {
-    ::eventfd_read(wake_up.fd, &count);
+  if (wake_up.revents != 0) {
+    wake_up_.answer();
   }
   if (output.revents != 0) {
     relay_output(0);

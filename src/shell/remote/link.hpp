@@ -2,6 +2,7 @@
 // so that a cancellation or a lost front end is noticed whatever the running code is doing.
 #pragma once
 
+#include "os/doorbell.hpp"
 #include "os/waker.hpp"
 #include "shell/remote/input_relay.hpp"
 #include "shell/stop.hpp"
@@ -72,7 +73,6 @@ private:
   void lose_front_end(std::string complaint);
   std::size_t relay_output(std::size_t stream);
   void note_taken(std::size_t count);
-  void wake_thread() const;
 
   mutable std::mutex mutex_;
   wire::Channel channel_;
@@ -91,7 +91,7 @@ private:
   /// The read ends of the pipes behind the output and the errors.
   std::array<os::Descriptor, 2> outputs_;
   os::Clock::time_point next_heartbeat_;
-  os::Descriptor wake_up_;
+  os::Doorbell wake_up_;
   std::thread thread_;
 };
 

@@ -1,14 +1,13 @@
 #include "shell/workers/parallel_map.hpp"
 
-#include "shell/files.hpp"
 #include "shell/shell.hpp"
+#include "shell/system.hpp"
 #include "shell/workers/held_output.hpp"
 #include "shell/workers/progress_line.hpp"
 #include "shell/workers/task.hpp"
 #include "value/list.hpp"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -41,11 +40,7 @@ public:
       : shell_(shell), function_(function), items_(items), results_(items.size()),
         has_ended_(items.size()), progress_(shell, items.size()),
         merged_(shell.scope().streams.output == shell.scope().streams.errors),
-        lane_ended_(::eventfd(0, EFD_CLOEXEC)) {
-    if (!lane_ended_) {
-      throw system_failure("start `par`", errno);
-    }
-  }
+        lane_ended_(needed_to("start `par`", os::Doorbell::make())) {}
 
   ParallelMap(const ParallelMap&) = delete;
   ParallelMap& operator=(const ParallelMap&) = delete;
@@ -95,17 +90,15 @@ private:
       first_stopped_.compare_exchange_strong(none, &lane);
     }
     lane.settle();
-    ::eventfd_write(lane_ended_.get(), 1);
+    lane_ended_.ring();
   }
 
   void watch() {
-    eventfd_t ended = 0;
+    std::uint64_t ended = 0;
     while (ended < threads_.size() && first_stopped_ == nullptr) {
-      pollfd interest{.fd = lane_ended_.get(), .events = POLLIN};
+      pollfd interest{.fd = lane_ended_.descriptor(), .events = POLLIN};
       shell_.blocking([&] { return ::poll(&interest, 1, glance_milliseconds); });
-      if (eventfd_t more = 0; interest.revents != 0 && ::eventfd_read(interest.fd, &more) == 0) {
-        ended += more;
-      }
+      ended += lane_ended_.answer();
       while (in_order_ < items_.size() && has_ended_[in_order_]) {
         ++in_order_;
       }
@@ -202,7 +195,7 @@ private:
   std::map<std::size_t, HeldPart> waiting_;
   ProgressLine progress_;
   bool merged_;
-  os::Descriptor lane_ended_;
+  os::Doorbell lane_ended_;
   std::atomic<Task*> first_stopped_ = nullptr;
   std::deque<Task> lanes_;
   std::vector<std::thread> threads_;

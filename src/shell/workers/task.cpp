@@ -1,9 +1,9 @@
 #include "shell/workers/task.hpp"
 
-#include "shell/child.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
-#include "shell/threads.hpp"
+#include "shell/stray_groups.hpp"
+#include "shell/system.hpp"
 #include "shell/workers/worker_table.hpp"
 
 #include <utility>

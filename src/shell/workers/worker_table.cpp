@@ -1,7 +1,7 @@
 #include "shell/workers/worker_table.hpp"
 
-#include "shell/child.hpp"
 #include "shell/shell.hpp"
+#include "shell/stray_groups.hpp"
 
 #include <fmt/core.h>
 
