@@ -156,7 +156,7 @@ void AgentSession::read_messages() {
     return;
   }
   if (channel.has_ended()) {
-    const os::ExitStatus exit = engine->kill();
+    const os::ExitStatus exit = engine->finish();
     const std::string how = exit.signal != 0 ? "died of " + os::signal_name(exit.signal)
                                              : fmt::format("exited with status {}", exit.status);
     lose_engine({.status = std::max(exit.status, 1), .notice = fmt::format("The engine {}.", how)});

@@ -41,12 +41,16 @@ void EngineProcess::hang_up() {
 }
 
 EngineProcess::~EngineProcess() {
+  finish();
+}
+
+os::ExitStatus EngineProcess::finish() {
   hang_up();
   while (!exit_ && !os::wait_for(id_, {.block = false, .keep = true}) &&
          os::Clock::now() < end_of_cleanup_) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  kill();
+  return kill();
 }
 
 os::ExitStatus EngineProcess::kill() {

@@ -19,13 +19,15 @@ public:
   explicit EngineProcess(const std::vector<std::string>& environment);
   EngineProcess(const EngineProcess&) = delete;
   EngineProcess& operator=(const EngineProcess&) = delete;
-  /// Hangs up, and ends the engine once it has had a moment for its cleanups.
   ~EngineProcess();
 
   wire::Channel& channel() { return *channel_; }
 
   /// Lets the engine start on its cleanups.
   void hang_up();
+
+  /// Hangs up, gives the engine a moment to end by itself, and then does as `kill` does.
+  os::ExitStatus finish();
 
   /// Kills the engine and every process of its session, and gives how the engine ended.
   os::ExitStatus kill();

@@ -47,7 +47,9 @@ Result<Pipe> make_pipe() {
 }
 
 Result<Descriptor> duplicate(int descriptor) {
-  return adopt(::fcntl(descriptor, F_DUPFD_CLOEXEC, 3));
+  auto copy = adopt(::fcntl(descriptor, F_DUPFD_CLOEXEC, 3));
+  // This is how the kernel says that the limit allows no number so high.
+  return !copy && copy.error() == EINVAL ? std::unexpected(EMFILE) : std::move(copy);
 }
 
 Result<Descriptor> memory_file(std::string_view bytes) {

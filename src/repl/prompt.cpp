@@ -205,12 +205,16 @@ private:
 } // namespace
 
 shell::Outcome run_prompt(shell::Shell& shell, Options options) {
-  shell::Terminal terminal;
-  shell::JobTable jobs(shell.session(), terminal);
-  const shell::SignalWatcher watcher(jobs);
-  shell::Outcome last = Prompt(shell, terminal, jobs).run(options);
-  jobs.hang_up();
-  return shell.session().end(shell, std::move(last));
+  try {
+    shell::Terminal terminal;
+    shell::JobTable jobs(shell.session(), terminal);
+    const shell::SignalWatcher watcher(jobs);
+    shell::Outcome last = Prompt(shell, terminal, jobs).run(options);
+    jobs.hang_up();
+    return shell.session().end(shell, std::move(last));
+  } catch (const Failure& cannot_start) {
+    return cannot_start;
+  }
 }
 
 } // namespace leat::repl

@@ -101,9 +101,10 @@ class NoProcesses(SweepTest):
 
 
 IN_OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
+needs_tiny_disk = needs_to_run(*IN_OWN_MOUNTS, "mount", "-t", "tmpfs", "tiny", "/tmp")
 
 
-@needs_to_run(*IN_OWN_MOUNTS, "mount", "-t", "tmpfs", "tiny", "/tmp")
+@needs_tiny_disk
 class FullDisk(LeatTest):
     """`disk` holds 64 KiB. It is mounted for one command, and copied to `left` afterwards."""
 
@@ -182,8 +183,14 @@ class FullDisk(LeatTest):
         self.assertEqual(words, [str(number) for number in range(len(words))])
 
 
-@needs_to_run(*IN_OWN_MOUNTS, "mount", "-t", "tmpfs", "tiny", "/tmp")
-class FullDiskAtThePrompt(PromptTest):
+class AtThePrompt(PromptTest):
+    @needs("prlimit")
+    def test_one_that_cannot_start_says_why(self):
+        lines = 'prlimit --nofile=3 "$0"; echo status $?; exec cat'
+        pane = self.open("sh", "-c", lines, LEAT, ready=False)
+        pane.expect(r"cannot open the terminal: too many open files\n(.*\n)*status 1")
+
+    @needs_tiny_disk
     def test_the_history_says_so_and_goes_on_once_there_is_room(self):
         lines = 'mkdir state; mount -t tmpfs -o size=8k tiny state; exec "$0"'
         command = [*IN_OWN_MOUNTS, "sh", "-c", lines, LEAT]

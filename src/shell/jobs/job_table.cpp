@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "shell/shell.hpp"
+#include "shell/system.hpp"
 
 #include <fmt/core.h>
 
@@ -27,7 +28,7 @@ std::string JobReport::notice() const {
 
 JobTable::JobTable(Session& session, Terminal& terminal)
     : session_(session),
-      board_{.terminal = terminal, .news = os::Doorbell::make().value_or(os::Doorbell())} {}
+      board_{.terminal = terminal, .news = needed_to("watch jobs", os::Doorbell::make())} {}
 
 void JobTable::hang_up() {
   std::unique_lock lock(board_.mutex);

@@ -1,5 +1,7 @@
 #include "shell/jobs/terminal.hpp"
 
+#include "shell/system.hpp"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -15,7 +17,7 @@ namespace {
 os::Descriptor open_input_device() {
   os::Descriptor device(
       ::open(os::descriptor_path(STDIN_FILENO).c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
-  return device ? std::move(device) : os::duplicate(STDIN_FILENO).value_or(os::Descriptor());
+  return device ? std::move(device) : needed_to("open the terminal", os::duplicate(STDIN_FILENO));
 }
 
 } // namespace
