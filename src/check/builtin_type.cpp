@@ -199,6 +199,9 @@ private:
       store_.lower(builtin_.door, types::weak_level);
       return builtin_.door;
     }
+    if (accept("!")) {
+      return builtin_.door = named_variable(read_word());
+    }
     if (accept("(")) {
       const Type type = accept(")") ? store_.make(Form::unit) : read_type();
       accept(")");

@@ -57,7 +57,7 @@ struct BuiltinType {
   /// Each mode is the join of these, taken once the arguments are known.
   std::vector<types::Type> inputs;
   std::vector<types::Type> outputs;
-  /// The weak variable of a door.
+  /// The variable that the call carries a site for. That of a door is weak.
   types::Type door;
 };
 

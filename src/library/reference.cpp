@@ -62,7 +62,7 @@ std::vector<const vm::Builtin*> public_entries(const Topic& topic) {
 /// Without the marks that only tell the checker what becomes of a block's result.
 std::string shown_type(const vm::Builtin& entry) {
   std::string type(entry.signature.type);
-  for (const std::string_view mark : {"kept ", "dropped "}) {
+  for (const std::string_view mark : {"kept ", "dropped ", "!"}) {
     for (std::size_t at = type.find(mark); at != std::string::npos; at = type.find(mark)) {
       type.erase(at, mark.size());
     }

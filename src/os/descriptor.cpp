@@ -5,10 +5,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstring>
+#include <tuple>
 
 namespace leat::os {
 
@@ -77,6 +79,19 @@ Result<void> write_all(int descriptor, std::string_view bytes) {
     }
   }
   return {};
+}
+
+Result<void> append_whole(int descriptor, std::string_view record) {
+  const ssize_t count = std::max<ssize_t>(::write(descriptor, record.data(), record.size()), 0);
+  const Result<void> rest = write_all(descriptor, record.substr(static_cast<std::size_t>(count)));
+  if (!rest && count > 0) {
+    // Another writer may have added to the file since.
+    const off_t end = ::lseek(descriptor, 0, SEEK_CUR);
+    if (end == ::lseek(descriptor, 0, SEEK_END)) {
+      std::ignore = ::ftruncate(descriptor, end - count);
+    }
+  }
+  return rest;
 }
 
 Result<std::string> read_all(int descriptor) {

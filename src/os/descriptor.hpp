@@ -63,6 +63,9 @@ Result<Descriptor> memory_file(std::string_view bytes);
 /// Writes everything, and gives way to no signal: for files, and for a last message.
 Result<void> write_all(int descriptor, std::string_view bytes);
 
+/// The same for a file that is open for appending. A record that does not fit is taken back.
+Result<void> append_whole(int descriptor, std::string_view record);
+
 /// Reads to the end, and gives way to no signal.
 Result<std::string> read_all(int descriptor);
 

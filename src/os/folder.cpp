@@ -147,6 +147,13 @@ Result<void> remove_tree(const std::string& path) {
   return with_spare_descriptors([&] { return TreeRemoval().run(path); });
 }
 
+void make_private_folders(const std::string& path) {
+  for (std::size_t end = path.find('/', 1); end != std::string::npos;
+       end = path.find('/', end + 1)) {
+    ::mkdir(path.substr(0, end).c_str(), S_IRWXU);
+  }
+}
+
 std::string fresh_name(std::string_view prefix) {
   std::uint64_t random = 0;
   ::arc4random_buf(&random, sizeof random);

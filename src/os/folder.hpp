@@ -24,9 +24,8 @@ Result<std::vector<FolderEntry>> list_folder(int folder);
 /// Removes a file, or a folder with all that it holds, read-only or not. It follows no link.
 Result<void> remove_tree(const std::string& path);
 
-inline Result<void> remove_tree(int /*working_folder*/, const std::string& path) {
-  return remove_tree(path);
-}
+/// Makes whichever folders are missing on the way to a file, for this user alone.
+void make_private_folders(const std::string& path);
 
 /// A name that starts with the prefix, and that nobody can guess.
 std::string fresh_name(std::string_view prefix);

@@ -56,6 +56,7 @@ enum class Lowering : std::uint8_t {
 ///                           list, of texts for `scalar` and of the values for `data`
 ///   Error                   the record that `try` gives its handler
 ///   ?a                      a door: the call carries a site for this variable
+///   !a                      the same for what another process was asked for: it stays polymorphic
 ///
 /// The body gets one argument for each arrow outside braces, always all of them.
 struct BuiltinSignature {
@@ -72,6 +73,8 @@ struct BuiltinSignature {
     }
     return false;
   }
+
+  constexpr bool has_site() const { return is_door() || type.contains('!'); }
 };
 
 /// The library as the checker sees it. Ids run from 0 to `size()`.

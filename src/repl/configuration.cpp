@@ -45,6 +45,10 @@ std::string history_path(const shell::Context& context) {
   return in_base_folder(context, "XDG_STATE_HOME", ".local/state", "history");
 }
 
+std::string cell_folder(const shell::Context& context) {
+  return in_base_folder(context, "XDG_STATE_HOME", ".local/state", "cells");
+}
+
 std::vector<std::string> login_statements(const shell::Context& context) {
   std::vector<std::string> statements;
   for (const std::string& path : {std::string("/etc/profile"), in_home(context, ".profile")}) {

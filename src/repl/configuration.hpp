@@ -13,6 +13,7 @@ namespace leat::repl {
 /// Each is empty if the environment names no place for it.
 std::string rc_path(const shell::Context& context);
 std::string history_path(const shell::Context& context);
+std::string cell_folder(const shell::Context& context);
 
 /// A statement for each of the POSIX login files that exist.
 std::vector<std::string> login_statements(const shell::Context& context);

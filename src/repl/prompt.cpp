@@ -54,6 +54,7 @@ public:
         settings_(shell.session().part<shell::Interactive>()) {
     settings_.jobs = &jobs;
     settings_.read_history = read_history;
+    settings_.cell_folder = cell_folder(shell.context());
     settings_.grant_count = shell.context().oversight.grants().size();
     for (const Action& action : all_actions()) {
       settings_.action_names.push_back(action.name);

@@ -51,8 +51,7 @@ Outcome outcome_of(Shell& shell, const std::function<Value()>& body) {
   } catch (const OutputClosed& closed) {
     return closed;
   } catch (const std::bad_alloc&) {
-    return Failure(failures::limit, "the run is out of memory",
-                   "stream large data, with `each-line`, `fold-lines` or `each-jsonl`");
+    return out_of_memory();
   } catch (const vm::Abort&) {
     return Failure(failures::expired, "a `ctl` operation was used outside its `handle`");
   }

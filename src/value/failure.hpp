@@ -68,4 +68,10 @@ struct Failure : std::exception {
   std::string command;
 };
 
+/// What a `std::bad_alloc` becomes, where a script can catch it or a host must report it.
+inline Failure out_of_memory() {
+  return {failures::limit, "the run is out of memory",
+          "stream large data, with `each-line`, `fold-lines` or `each-jsonl`"};
+}
+
 } // namespace leat

@@ -18,6 +18,7 @@ constexpr std::size_t page_bytes = 4096;
 constexpr std::size_t batch_bytes = 8 * page_bytes;
 constexpr std::size_t first_chunk_bytes = 64 * page_bytes;
 constexpr std::size_t huge_page_bytes = 512 * page_bytes;
+constexpr std::size_t reserve_bytes = 2 * huge_page_bytes;
 
 void* checked_mapping(void* mapping) {
   if (mapping == MAP_FAILED) {
@@ -80,11 +81,26 @@ public:
 private:
   /// A heap that has grown large gets huge pages, since page faults would be much of its cost.
   void map_chunk() {
-    const bool huge = mapped_bytes_ >= 2 * huge_page_bytes;
+    const bool huge = mapped_bytes_ >= 2 * huge_page_bytes && !has_run_out_;
     const std::size_t bytes = huge ? 8 * huge_page_bytes : first_chunk_bytes;
-    unused_ = static_cast<char*>(huge ? map_huge_pages(bytes) : map_pages(bytes));
+    try {
+      if (huge && reserve_ == nullptr) {
+        reserve_ = map_pages(reserve_bytes);
+      }
+      unused_ = static_cast<char*>(huge ? map_huge_pages(bytes) : map_pages(bytes));
+    } catch (const std::bad_alloc&) {
+      give_up_reserve();
+      throw;
+    }
     unused_bytes_ = bytes;
     mapped_bytes_ += bytes;
+  }
+
+  /// Freed blocks serve only their own size, so whatever handles the failure needs fresh memory.
+  void give_up_reserve() {
+    if (!std::exchange(has_run_out_, true) && reserve_ != nullptr) {
+      munmap(reserve_, reserve_bytes);
+    }
   }
 
   std::mutex mutex_;
@@ -92,6 +108,9 @@ private:
   char* unused_ = nullptr;
   std::size_t unused_bytes_ = 0;
   std::size_t mapped_bytes_ = 0;
+  /// Never touched, so it counts only against a limit on address space.
+  void* reserve_ = nullptr;
+  bool has_run_out_ = false;
 };
 
 constinit Pool pool;

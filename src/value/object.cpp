@@ -23,7 +23,7 @@ constexpr std::size_t prefetch_distance = 12;
 
 constinit thread_local unsigned freeing_depth = 0;
 constinit thread_local std::vector<Object*>* waiting_to_be_freed = nullptr;
-constinit thread_local std::vector<Object*>* waiting_to_be_shared = nullptr;
+constinit thread_local std::vector<Object*>* being_shared = nullptr;
 
 template <typename Header>
 void free_with_values(Header* object, std::size_t capacity) noexcept {
@@ -78,10 +78,10 @@ void free_object(Object* object) noexcept {
 
 void mark_shared(Object* object) {
   if (!object->is_shared()) {
-    object->count |= Object::shared_mark;
     if (object->layout != Layout::text) {
-      waiting_to_be_shared->push_back(object);
+      being_shared->push_back(object);
     }
+    object->count |= Object::shared_mark;
   }
 }
 
@@ -134,24 +134,29 @@ void share(const Value& value) {
     return;
   }
   // An external object shares its contents by calling this again, which only adds to the work.
-  if (waiting_to_be_shared != nullptr) {
+  if (being_shared != nullptr) {
     mark_shared(value.object());
     return;
   }
 
   struct Walk {
-    std::vector<Object*> waiting;
+    std::vector<Object*> marked;
 
-    ~Walk() { waiting_to_be_shared = nullptr; }
+    /// What is shared holds only what is shared, so a walk that runs out of memory is undone.
+    ~Walk() {
+      being_shared = nullptr;
+      for (Object* object : marked) {
+        object->count &= ~Object::shared_mark;
+      }
+    }
   } walk;
 
-  waiting_to_be_shared = &walk.waiting;
+  being_shared = &walk.marked;
   mark_shared(value.object());
-  while (!walk.waiting.empty()) {
-    Object* next = walk.waiting.back();
-    walk.waiting.pop_back();
-    share_what_is_held(next);
+  for (std::size_t next = 0; next < walk.marked.size(); ++next) {
+    share_what_is_held(walk.marked[next]);
   }
+  walk.marked.clear();
 }
 
 void fail_too_large() {

@@ -70,6 +70,11 @@ Value Capability::perform(Machine& machine, std::size_t operation, std::span<Val
 
 Value Capability::parameter() {
   const std::unique_lock<std::mutex> lock = lock_living_fields();
+  if (lacks_parameter_) {
+    throw Failure(failures::limit,
+                  fmt::format("this `{}` handler lost its parameter when memory ran out",
+                              effect_name(label_.as_text())));
+  }
   return parameter_;
 }
 
@@ -79,6 +84,7 @@ void Capability::set_parameter(Value value) {
   }
   const std::unique_lock<std::mutex> lock = lock_living_fields();
   std::swap(parameter_, value);
+  lacks_parameter_ = false;
 }
 
 void Capability::expire() {

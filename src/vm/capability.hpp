@@ -40,6 +40,7 @@ public:
   void release_parameter() {
     if (!is_shared()) {
       parameter_ = Value();
+      lacks_parameter_ = true;
     }
   }
 
@@ -56,6 +57,8 @@ private:
   std::unique_lock<std::mutex> lock_living_fields();
 
   bool expired_ = false;
+  /// It stays so if memory runs out while the next one is built.
+  bool lacks_parameter_ = false;
   std::shared_ptr<const Context> context_;
   std::vector<Value> clauses_;
   Value label_;

@@ -5,18 +5,27 @@
 #include "vm/capability.hpp"
 #include "vm/state.hpp"
 
+#include <new>
 #include <optional>
 
 namespace leat::vm {
 
 namespace {
 
+[[noreturn, gnu::noinline]] void fail_for_depth_in_builtins() {
+  throw Failure(failures::limit,
+                "calls through builtins, captures or redirects are nested more than 100,000 deep",
+                "check that the recursion ends");
+}
+
 /// One call from C++. However it ends, the machine is left as it was found.
 class Activation {
 public:
   explicit Activation(State& state)
       : state_(state), position_(state.position), top_(state.top),
-        first_guard_(state.guards.size()) {}
+        first_guard_(state.guards.size()) {
+    --state_.activations_left;
+  }
 
   ~Activation() {
     if (!has_returned_) [[unlikely]] {
@@ -24,6 +33,7 @@ public:
     }
     state_.position = position_;
     state_.top = top_;
+    ++state_.activations_left;
   }
 
   Activation(const Activation&) = delete;
@@ -40,6 +50,8 @@ public:
         next = or_rethrow(catch_failure(state_, first_guard_, failure));
       } catch (const Abort& abort) {
         next = land(abort);
+      } catch (const std::bad_alloc&) {
+        next = recover_memory();
       }
     }
     return std::move(*top_);
@@ -76,6 +88,14 @@ private:
       return or_rethrow(catch_failure(state_, first_guard_, failure));
     }
     return or_rethrow(catch_abort(state_, first_guard_, abort));
+  }
+
+  [[gnu::noinline]] Position recover_memory() {
+    Failure failure = out_of_memory();
+    if (const std::optional<Position> next = catch_failure(state_, first_guard_, failure)) {
+      return *next;
+    }
+    throw std::move(failure);
   }
 
   State& state_;
@@ -122,6 +142,9 @@ Value Machine::activate(const Value& function, std::span<Value> arguments,
   state.attention = &host_.attention();
   if (needs_check_before_call(state)) [[unlikely]] {
     check_before_call(state);
+  }
+  if (state.activations_left <= 0) [[unlikely]] {
+    fail_for_depth_in_builtins();
   }
   try {
     return with_stack_room([&] [[gnu::always_inline]] () {

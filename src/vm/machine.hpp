@@ -1,7 +1,8 @@
 // The machine that runs compiled code. Each thread that runs leat has its own.
 //
-// `recover` catches only `Failure`. Any other exception passes through, releasing every register
-// and expiring every capability on its way, and leaves the machine ready to run again.
+// `recover` catches only `Failure`, into which the machine turns a `std::bad_alloc`. Any other
+// exception passes through, releasing every register and expiring every capability on its way, and
+// leaves the machine ready to run again.
 #pragma once
 
 #include "value/failure.hpp"
@@ -19,8 +20,11 @@ namespace leat::vm {
 struct Instruction;
 struct State;
 
-/// Calls nest this deep, whether or not they pass through builtins, and then fail.
+/// Calls nest this deep, and then fail.
 inline constexpr std::size_t deepest_calls = 1'000'000;
+
+/// Of those, so many may come from C++. Each takes native stack, which is slow to unwind.
+inline constexpr std::size_t deepest_activations = 100'000;
 
 /// A `ctl` clause on its way to its `handle`. Cleanups run for it, and nothing else may stop it. If
 /// it ends a stage or a worker, throw it again on the thread that waits: its values are shared.

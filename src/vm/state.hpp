@@ -67,6 +67,7 @@ struct State {
   Stack stack;
   /// The few frames around a script's own calls do not count against it.
   std::int64_t calls_left = deepest_calls + 64;
+  std::int64_t activations_left = deepest_activations + 64;
   /// Saved by each instruction that may throw.
   Position position;
   /// The first free register, saved by each instruction that may call the machine again.

@@ -119,17 +119,44 @@ LEAT_WIRE_STRUCT(Audited, event);
 LEAT_WIRE_EMPTY_STRUCT(Alive);
 LEAT_WIRE_STRUCT(Ask, ticket, topic, store, request, fork);
 LEAT_WIRE_STRUCT(Finished, store, ending, fixings);
+LEAT_WIRE_STRUCT(KeptValue, version, store, value);
 
-std::string encode(const Message& message) {
+namespace {
+
+template <typename Item>
+std::string text_of_item(const Item& item) {
   Writer writer;
-  write_item(writer, message);
+  write_item(writer, item);
   return writer.take();
 }
 
+template <typename Item>
+Item item_in_text(std::string_view text) {
+  Item item;
+  Reader::parse(text, [&](Reader& reader) { read_item(reader, item); });
+  return item;
+}
+
+} // namespace
+
+std::string encode(const Message& message) {
+  return text_of_item(message);
+}
+
 Message decode(std::string_view body) {
-  Message message;
-  Reader::parse(body, [&](Reader& reader) { read_item(reader, message); });
-  return message;
+  return item_in_text<Message>(body);
+}
+
+std::string encode_kept(const KeptValue& kept) {
+  return text_of_item(kept);
+}
+
+KeptValue decode_kept(std::string_view text) {
+  auto kept = item_in_text<KeptValue>(text);
+  if (kept.version != KeptValue::latest_version) {
+    throw Malformed("a value that another version wrote");
+  }
+  return kept;
 }
 
 } // namespace leat::wire

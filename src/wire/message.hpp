@@ -162,4 +162,19 @@ std::string encode(const Message& message);
 /// Throws `Malformed`.
 Message decode(std::string_view body);
 
+/// A value in a file.
+struct KeptValue {
+  /// Files outlast a release, so a change in the form of data must raise this and read the old one.
+  static constexpr std::uint32_t latest_version = 1;
+
+  std::uint32_t version = latest_version;
+  Store store;
+  Slot value;
+};
+
+std::string encode_kept(const KeptValue& kept);
+
+/// Throws `Malformed`.
+KeptValue decode_kept(std::string_view text);
+
 } // namespace leat::wire

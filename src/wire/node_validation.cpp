@@ -123,7 +123,7 @@ private:
     const bool has_body = entry.lowering == call || entry.lowering == within ||
                           entry.lowering == use || entry.lowering == range || entry.lowering == sum;
     return has_body && node.operand_count == builtin_arity(entry.type) &&
-           (node.site || !entry.is_door());
+           (node.site || !entry.has_site());
   }
 
   bool is_primitive_call(const program::Node& node) const {

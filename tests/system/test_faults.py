@@ -1,5 +1,6 @@
 """A system that runs out of something: each fault is named, and nothing is lost or left behind."""
 
+import itertools
 import json
 import os
 import shutil
@@ -11,6 +12,7 @@ from terminal import PromptTest
 from workloads import OLD, WHOLE, WORKLOADS, WorkloadTest, processes_in
 
 NOBODY = 65534
+MEMORY_LIMITS = range(48, int(os.environ.get("LEAT_MOST_MEBIBYTES", "48")) + 1, 3)
 NO_SPACE = "[Nn]o space left on device"
 
 
@@ -100,6 +102,56 @@ class NoProcesses(SweepTest):
         self.assertEqual((result.stdout, result.stderr), ("1000000\n", ""))
 
 
+@needs("prlimit")
+class NoMemory(LeatTest):
+    GROW = "loop {{ |held| `next {} }} {}"
+    HOGS = {
+        "one text": GROW.format('"$held$held"', "x"),
+        "one list": GROW.format("[...$held, 1]", "[0]"),
+        "small records": GROW.format("[...$held, [a: !{length $held}, b: [1]]]", "[]"),
+        "a chain": GROW.format("!{`link [$held]}", "`end"),
+        "a map": GROW.format('[...$held, "key number !{length $held}": 1]', "[:]"),
+        "closures": GROW.format("{ !$held; !$held }", "{ () }"),
+        "calls": "!{let down = { |n| $[1 + length([n, n, n, n, n, n, down(n)])] }; down 0}",
+        "a capture": "cat /dev/zero",
+        "lines": "yes | from-lines",
+        "JSON Lines": "yes '{\"a\": [1]}' | from-jsonl | to-json",
+        "YAML": "yes -- '- [a, b]' | from-yaml | to-json",
+        "CSV": "{ echo a,b; yes 1,2 } | from-csv | to-json",
+        "a worker": "await !{spawn { yes | from-lines }}",
+        "par": "[1, 2] | par 2 { |_| yes | from-lines }",
+        "a stage": "{ yes | from-lines | to-lines } | from-lines",
+        "a helper": "via [] { yes | from-lines }",
+    }
+
+    def run_under(self, mebibytes, script):
+        return self.run_program("prlimit", f"--data={mebibytes << 20}", LEAT, "-c", script)
+
+    def test_it_is_a_failure_after_which_the_script_goes_on(self):
+        for (name, hog), mebibytes in itertools.product(self.HOGS.items(), MEMORY_LIMITS):
+            with self.subTest(name, mebibytes=mebibytes):
+                body = f"with-temp-dir {{ |_| let _ = {hog}; () }}"
+                guarded = f"guard {{ {body} }} {{ echo cleaned }}"
+                script = f"try {{ {guarded} }} {{ |e| echo $e[message] }}; seq 2 | from-lines"
+                result = self.run_under(mebibytes, script)
+                self.assertEqual((result.returncode, result.stderr), (0, ""))
+                self.assertRegex(result.stdout, r'^cleaned\n.* memory.*\n\["1","2"\]\n$')
+                self.assertEqual(os.listdir(self.environment["TMPDIR"]), [])
+
+    def test_a_parameter_that_was_being_rebuilt_is_not_read(self):
+        script = """
+            effect Log { add : Int -> Unit, size : Unit -> Int }
+            handle {
+              attempt { loop { |n| log.add $n; `next $n } 0 }
+              log.size()
+            } with (Log init [0]) as log {
+              add(n) => resume () with [...$param, $n]
+              size(_) => length(param)
+            }
+        """
+        self.assertIn("lost its parameter when memory ran out", self.run_under(50, script).stderr)
+
+
 IN_OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 needs_tiny_disk = needs_to_run(*IN_OWN_MOUNTS, "mount", "-t", "tmpfs", "tiny", "/tmp")
 
@@ -177,7 +229,7 @@ class FullDisk(LeatTest):
         result = self.run_on_disk(script, "--audit", "trail", options="size=8k")
         self.assert_says(result, "cannot write the audit file trail")
         self.assertEqual(result.stdout, "")
-        events = [json.loads(line) for line in self.left()["trail"].splitlines()[:-1]]
+        events = [json.loads(line) for line in self.left()["trail"].splitlines()]
         words = [event["what"]["command"]["argv"][1] for event in events]
         self.assertGreater(len(words), 10)
         self.assertEqual(words, [str(number) for number in range(len(words))])

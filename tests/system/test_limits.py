@@ -93,6 +93,16 @@ class Depths(LimitTest):
 
         self.assert_limit(script, 1_000_000, "R0015", 1, 1000)
 
+    def test_depth_of_calls_through_builtins(self):
+        def script(depth):
+            inner = "guard { $[1 + down(n - 1)] } { () }"
+            return (
+                f"let down = {{ |n| if $[n == 0] {{ 0 }} else {{ {inner} }} }}\n"
+                f"let _ = down {depth}; echo ok"
+            )
+
+        self.assert_limit(script, 100_000, "R0015", 1, 100)
+
     def test_depth_of_pipelines(self):
         def script(depth):
             nest = "let nest = { |n| if $[n == 0] { echo ok } else { nest $[n - 1] | cat } }"

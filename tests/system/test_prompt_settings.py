@@ -94,6 +94,24 @@ class Configuration(PromptTest):
         pane.press("F5")
         pane.expect(r"^~> echo 77\n77\n")
 
+    def test_a_cell_outlasts_its_prompt_but_not_under_a_grant(self):
+        self.configure(
+            """
+            let step = { |cell| case $cell [`seen: { |n| `seen $[n + 1] }] }
+            let show = { echo !{_ed-state 'a/b' !{`seen 0} $step} }
+            """
+        )
+        self.assertEqual(self.open().run("show"), ['{"seen":1}'])
+        pane = self.open()
+        self.assertEqual(pane.run("grant [net: false] { show }"), ['{"seen":1}'])
+        self.assertEqual(pane.run("show"), ['{"seen":2}'])
+        (file,) = self.folder.parent.rglob("cells/*")
+        self.assertEqual((file.name, file.stat().st_mode & 0o777), ("a%2Fb.json", 0o600))
+        file.write_text('[1,[[],[],[],[["Variant","seen",41]]],["At",0]]')
+        self.assertEqual(pane.run("show"), ['{"seen":42}'])
+        file.write_text("[[")
+        self.assertRegex("".join(pane.run("show")), "is damaged.*afresh: rm ")
+
     def test_a_grant_covers_the_history_and_leaves_no_block_behind(self):
         pane = self.open()
         for body in ("history", "set-prompt { id }", "bind-key f5 { id }"):

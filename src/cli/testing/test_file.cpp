@@ -174,7 +174,7 @@ public:
   TestFolder(const TestFolder&) = delete;
   TestFolder& operator=(const TestFolder&) = delete;
 
-  ~TestFolder() { static_cast<void>(os::remove_tree(AT_FDCWD, path_)); }
+  ~TestFolder() { static_cast<void>(os::remove_tree(path_)); }
 
   const std::string& path() const { return path_; }
 

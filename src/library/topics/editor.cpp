@@ -3,6 +3,7 @@
 #include "codec/admission.hpp"
 #include "library/library.hpp"
 #include "os/keys.hpp"
+#include "shell/jobs/editor_cells.hpp"
 #include "shell/jobs/interactive.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
@@ -161,17 +162,24 @@ Value history_entries(vm::Call& call) {
 }
 
 /// Another key's block, or an earlier version of this one, may have left any value in the cell.
-Value update_editor_state(vm::Call& call) {
-  const std::string name(call.text(0));
-  std::optional<Value> kept;
-  if (const LockedSettings settings(call); settings->cells.contains(name)) {
-    kept = settings->cells[name];
+Value admit_cell(const vm::Call& call, const shell::EditorCell& cell) {
+  const Value kept = cell.read().value_or(call[1]);
+  try {
+    return codec::admit({"_ed-state", call.site(), call.unit().index, call.code().id(),
+                         shell::Shell::of(call).session().part<codec::Fixings>()},
+                        kept);
+  } catch (Failure& refusal) {
+    if (std::string advice = cell.advice_on_reset(); !advice.empty()) {
+      refusal.diagnostic.hint = std::move(advice);
+    }
+    throw;
   }
-  const codec::Door door{"_ed-state", call.site(), call.unit().index, call.code().id(),
-                         shell::Shell::of(call).session().part<codec::Fixings>()};
-  const Value updated = call.apply(call[2], codec::admit(door, kept ? *kept : call[1]));
-  share(updated);
-  LockedSettings(call)->cells.insert_or_assign(name, updated);
+}
+
+Value update_editor_state(vm::Call& call) {
+  const shell::EditorCell cell(shell::Shell::of(call), std::string(call.text(0)));
+  const Value updated = call.apply(call[2], admit_cell(call, cell));
+  cell.write(updated);
   return updated;
 }
 
@@ -228,7 +236,7 @@ constexpr auto editor_entries = std::to_array<vm::Builtin>({
      .body = history_entries},
     {.signature = {"_ed-state", "String -> ?a:data -> {a -> F[i,o] a} -> F[i,o] a"},
      .summary = "Updates the named cell, which starts as the given value and lasts between key "
-                "presses, and gives its new value. It is a door.",
+                "presses and prompts, and gives its new value. It is a door.",
      .example = "let press = { _ed-state presses 0 { |n| $[n + 1] } }\necho !$press !$press",
      .output = "1 2\n",
      .body = update_editor_state},

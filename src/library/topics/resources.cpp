@@ -22,7 +22,7 @@ Value with_temporary_folder(vm::Call& call) {
   Shell& shell = Shell::of(call);
   const std::string path = shell::make_temporary_folder(shell);
   const auto remove = [&] {
-    if (const auto removed = os::remove_tree(AT_FDCWD, path); !removed) {
+    if (const auto removed = os::remove_tree(path); !removed) {
       throw shell::file_failure(shell, "remove the temporary folder", path, removed.error());
     }
   };
@@ -40,7 +40,7 @@ public:
   void close() noexcept override {
     const std::scoped_lock lock(mutex_);
     for (const std::string& folder : std::exchange(folders_, {})) {
-      (void)os::remove_tree(AT_FDCWD, folder);
+      (void)os::remove_tree(folder);
     }
   }
 

@@ -193,7 +193,8 @@ constexpr auto scope_entries = std::to_array<vm::Builtin>({
      .output = "8\n",
      .body = [](vm::Call& call) { return shell::use_module(call, call.text(0)); }},
     {.signature = {"source-env", "String -> Unit"},
-     .summary = "Takes on the variables that a POSIX shell script exports.",
+     .summary = "Takes on the variables that a POSIX shell script exports, or all those of a file "
+                "with no `export` line.",
      .example = "echo 'export MODE=test' > env.sh\nsource-env env.sh\necho $ENV[MODE]",
      .output = "test\n",
      .body =

@@ -149,8 +149,7 @@ Value detach_program(vm::Call& call) {
 }
 
 Value run_elsewhere(vm::Call& call) {
-  return shell::remote::run_via(shell::Shell::of(call), words_of(call[0]), call[1],
-                                call.location(0));
+  return shell::remote::run_via(call, words_of(call[0]), call[1]);
 }
 
 constexpr std::array worker_entries = std::to_array<vm::Builtin>({
@@ -211,7 +210,7 @@ constexpr std::array worker_entries = std::to_array<vm::Builtin>({
      .example = "let receipt = detach 'a short nap' sleep 0.1\necho $receipt[desc]",
      .output = "a short nap\n",
      .body = detach_program},
-    {.signature = {"via", "[w:scalar] -> {F[i,o] a:data} -> F[i,o] a"},
+    {.signature = {"via", "[w:scalar] -> {F[i,o] a:data} -> F[i,o] !a"},
      .summary = "Runs a block in another leat, started as these words and `leat --engine`.",
      .example = "let base = 40\necho !{via [] { $[base + 2] }}",
      .output = "42\n",

@@ -1,6 +1,7 @@
 #include "repl/history/history_file.hpp"
 
 #include "os/descriptor.hpp"
+#include "os/folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -19,13 +20,6 @@ constexpr std::string_view record_start = "v1\t";
 constexpr std::string_view escaped_bytes = "\\\n\t\r";
 constexpr std::string_view escape_letters = "\\ntr";
 
-void make_private_folders(const std::string& path) {
-  for (std::size_t end = path.find('/', 1); end != std::string::npos;
-       end = path.find('/', end + 1)) {
-    ::mkdir(path.substr(0, end).c_str(), S_IRWXU);
-  }
-}
-
 os::Result<void> append_record(const std::string& path, std::string record) {
   const auto open_file = [&] {
     return os::adopt(::open(path.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK,
@@ -33,7 +27,7 @@ os::Result<void> append_record(const std::string& path, std::string record) {
   };
   auto file = open_file();
   if (!file && file.error() == ENOENT) {
-    make_private_folders(path);
+    os::make_private_folders(path);
     file = open_file();
   }
   if (!file) {

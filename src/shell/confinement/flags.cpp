@@ -31,7 +31,7 @@ AuditSink audit_file_sink(const std::string& path) {
   }
   return [file, action](const os::AuditEvent& event) {
     const std::string line = codec::json_text(event_value(event), {.shown = true}) + "\n";
-    if (const auto written = os::write_all(file->get(), line); !written) {
+    if (const auto written = os::append_whole(file->get(), line); !written) {
       throw system_failure(action, written.error());
     }
   };

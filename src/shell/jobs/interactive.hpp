@@ -33,6 +33,8 @@ struct Interactive {
   std::vector<std::string_view> action_names;
   /// Reads the history file as it is now.
   std::function<std::vector<std::string>(Shell& shell)> read_history;
+  /// Where `_ed-state` keeps its files.
+  std::string cell_folder;
   /// How many grants the prompt itself runs under.
   std::size_t grant_count = 0;
 
@@ -42,7 +44,7 @@ struct Interactive {
   Value prompt;
   /// Blocks, by canonical key name.
   std::map<std::string, Value, std::less<>> key_bindings;
-  /// What `_ed-state` keeps.
+  /// What `_ed-state` keeps in memory.
   std::map<std::string, Value, std::less<>> cells;
   int last_status = 0;
   double last_seconds = 0;

@@ -1,5 +1,6 @@
 #include "shell/remote/helper.hpp"
 
+#include "codec/admission.hpp"
 #include "shell/remote/connection.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/remote/wire_failures.hpp"
@@ -80,15 +81,30 @@ Value run_packed(Shell& shell, const std::vector<std::string>& transport, Packed
   }
 }
 
+Value admit_answer(const vm::Call& call, Transport transport, const Value& value) {
+  // The variables of this site may stand for another type at each call, so none stays fixed.
+  codec::Fixings fixings;
+  try {
+    return codec::admit({.name = "via",
+                         .site = call.site(),
+                         .index = call.unit().index,
+                         .unit = call.code().id(),
+                         .fixings = fixings},
+                        value);
+  } catch (const Failure& refusal) {
+    throw wrong_answer(transport, refusal);
+  }
+}
+
 } // namespace
 
-Value run_via(Shell& shell, const std::vector<std::string>& transport, const Value& block,
-              const Location& place) {
+Value run_via(const vm::Call& call, const std::vector<std::string>& transport, const Value& block) {
+  Shell& shell = Shell::of(call);
   shell.scope().check_room_for_stage();
   try {
     PackedBlock packed(shell, block, transport.empty());
     ++packed.request.stage_depth;
-    return run_packed(shell, transport, packed, place);
+    return admit_answer(call, transport, run_packed(shell, transport, packed, call.location(0)));
   } catch (const wire::Unsendable& unsendable) {
     throw cannot_send(unsendable);
   }

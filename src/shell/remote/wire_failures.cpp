@@ -149,6 +149,14 @@ Failure other_version(Transport transport, const wire::Hello& ours, const wire::
                            how_to_copy(transport), 1);
 }
 
+Failure wrong_answer(Transport transport, const Failure& refusal) {
+  return transport_failure(
+      transport, refusal.diagnostic.message,
+      fmt::format("the block cannot give such a value, so the leat at {} is faulty",
+                  describe(transport)),
+      1);
+}
+
 Failure not_the_wire(Transport transport, const wire::Malformed& problem) {
   return transport_failure(
       transport, fmt::format("via: {} sent {}", describe(transport), problem.what()),

@@ -28,6 +28,8 @@ Failure engine_lost(Transport transport, os::ExitStatus exit, std::string_view l
 Failure engine_silent(Transport transport, int seconds);
 Failure engine_stopped(Transport transport, int signal);
 Failure other_version(Transport transport, const wire::Hello& ours, const wire::Hello& theirs);
+/// The engine gave a value that its block could not have given.
+Failure wrong_answer(Transport transport, const Failure& refusal);
 Failure not_the_wire(Transport transport, const wire::Malformed& problem);
 
 } // namespace leat::shell::remote
