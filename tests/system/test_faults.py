@@ -25,7 +25,7 @@ def needs_to_run(*command):
 class SweepTest(WorkloadTest):
     def sweep(self, command_under, limits, cause):
         """Runs every workload under each limit, until one is enough."""
-        for name in WORKLOADS.keys() - {"a grant"}:
+        for name in WORKLOADS:
             with self.subTest(name):
                 statuses = []
                 for limit in limits:

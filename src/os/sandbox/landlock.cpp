@@ -71,7 +71,9 @@ Ruleset::Ruleset(const Grant& grant) : handled_(rights_handled_for(grant)) {
   ruleset_ = Descriptor(static_cast<int>(created));
   if (!grant.write) {
     // Any ruleset forbids moving a file between folders unless a rule allows it.
-    add_rule(move_right, Descriptor(::open("/", O_PATH | O_CLOEXEC)).get());
+    const Descriptor everything(::open("/", O_PATH | O_CLOEXEC));
+    error_ = everything ? 0 : errno;
+    add_rule(move_right, everything.get());
   }
 }
 

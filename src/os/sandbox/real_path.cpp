@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cerrno>
 #include <filesystem>
 
 namespace leat::os {
@@ -72,6 +73,10 @@ int open_real_path(const std::string& path, int flags, mode_t mode) {
   }
   const std::string name = whole.has_filename() ? whole.filename() : ".";
   return ::openat(at, name.c_str(), flags | O_NOFOLLOW, mode);
+}
+
+bool is_shortage(int error) {
+  return error == EMFILE || error == ENFILE || error == ENOMEM;
 }
 
 bool is_within(std::string_view path, std::string_view root) {

@@ -30,6 +30,9 @@ std::string real_path_of(int descriptor);
 /// Like `::open`, but it follows no link, so what it opens is at exactly this real path.
 int open_real_path(const std::string& path, int flags, mode_t mode = 0);
 
+/// Whether an error of `open` says only that the process has run out of something.
+bool is_shortage(int error);
+
 /// Whether `path` is `root` or lies beneath it.
 bool is_within(std::string_view path, std::string_view root);
 

@@ -27,8 +27,13 @@ auto& paths_for(AnyGrant& grant, Access access) {
   std::unreachable();
 }
 
-Descriptor open_place(const std::string& path) {
-  return Descriptor(open_real_path(path, O_PATH | O_CLOEXEC));
+/// A place that is missing or out of reach just gets no rule. Only a shortage sets the error.
+Descriptor open_place(const std::string& path, int& error) {
+  Descriptor place(open_real_path(path, O_PATH | O_CLOEXEC));
+  if (!place && is_shortage(errno)) {
+    error = errno;
+  }
+  return place;
 }
 
 bool any_holds(const GrantedPaths& roots, std::string_view path) {
@@ -37,25 +42,29 @@ bool any_holds(const GrantedPaths& roots, std::string_view path) {
 
 } // namespace
 
-Rules::Rules(Grant grant) : grant_(std::move(grant)) {
+Rules::Rules(Grant grant) : grant_(std::move(grant)), error_(system_paths().error) {
   for (const Access access : {Access::read, Access::write, Access::exec}) {
     for (const std::string& path : paths_for(grant_, access).value_or(GrantedPaths{})) {
-      roots_.push_back({access, path, grant_.write ? Descriptor() : open_place(path)});
+      roots_.push_back({access, path, grant_.write ? Descriptor() : open_place(path, error_)});
     }
   }
 }
 
-Descriptor Rules::open_root(const Root& root) const {
-  Descriptor now = open_place(root.path);
-  const bool counts = grant_.write || identity_of(now.get()) == identity_of(root.original.get());
-  return counts ? std::move(now) : Descriptor();
+bool Rules::counts(const Root& root, std::optional<FileIdentity> identity) const {
+  return grant_.write || (identity && identity == identity_of(root.original.get()));
+}
+
+Descriptor Rules::open_root(const Root& root, int& error) const {
+  Descriptor now = open_place(root.path, error);
+  return counts(root, identity_of(now.get())) ? std::move(now) : Descriptor();
 }
 
 Grant Rules::remaining_grant() const {
   Grant remaining = grant_;
   for (const Root& root : roots_) {
     auto& paths = paths_for(remaining, root.access);
-    if (paths && !grant_.write && !open_root(root)) {
+    int shortage = 0;
+    if (paths && !grant_.write && !open_root(root, shortage)) {
       std::erase(*paths, root.path);
     }
   }
@@ -65,7 +74,7 @@ Grant Rules::remaining_grant() const {
 bool Rules::roots_allow(Access access, std::string_view real_path) const {
   return !paths_for(grant_, access) || std::ranges::any_of(roots_, [&](const Root& root) {
     return (access == root.access || access == Access::read) && is_within(real_path, root.path) &&
-           (grant_.write || open_root(root));
+           (grant_.write || counts(root, identity_at(root.path)));
   });
 }
 
@@ -80,26 +89,28 @@ bool Rules::allows_changing(std::string_view real_path) const {
 }
 
 std::expected<Descriptor, int> Rules::build_ruleset(const std::vector<Descriptor>& opened) const {
+  const SystemPaths& system = system_paths();
+  int error = 0;
   landlock::Ruleset ruleset(grant_);
   const auto allow_all = [&](Access access, const GrantedPaths& paths) {
     for (const std::string& path : paths) {
-      ruleset.allow(access, open_place(path).get());
+      ruleset.allow(access, open_place(path, error).get());
     }
   };
-  allow_all(Access::read, system_paths().readable);
-  allow_all(Access::write, system_paths().writable);
-  allow_all(Access::exec, system_paths().executable);
+  allow_all(Access::read, system.readable);
+  allow_all(Access::write, system.writable);
+  allow_all(Access::exec, system.executable);
   for (std::size_t index = 0; index < roots_.size(); ++index) {
     ruleset.allow(roots_[index].access, opened[index].get());
     if (roots_[index].access == Access::exec && opened[index]) {
       // The body may have written the `#!` line, so that line must not make a file readable.
       for (const std::string& interpreter : interpreters_of(roots_[index].path)) {
-        ruleset.allow_only_running(open_place(interpreter).get());
+        ruleset.allow_only_running(open_place(interpreter, error).get());
       }
     }
   }
-  if (ruleset.error() != 0) {
-    return std::unexpected(ruleset.error());
+  if (error != 0 || ruleset.error() != 0) {
+    return std::unexpected(error != 0 ? error : ruleset.error());
   }
   return std::move(ruleset).release();
 }
@@ -113,8 +124,12 @@ std::expected<int, int> Rules::ruleset() const {
   std::vector<Descriptor> opened;
   std::vector<std::optional<FileIdentity>> identities;
   identities.reserve(roots_.size());
+  int error = 0;
   for (const Root& root : roots_) {
-    identities.push_back(identity_of(opened.emplace_back(open_root(root)).get()));
+    identities.push_back(identity_of(opened.emplace_back(open_root(root, error)).get()));
+  }
+  if (error != 0) {
+    return std::unexpected(error);
   }
   if (ruleset_ && identities == ruleset_roots_) {
     return ruleset_.get();

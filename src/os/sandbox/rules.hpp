@@ -19,6 +19,9 @@ class Rules {
 public:
   explicit Rules(Grant grant);
 
+  /// Not 0 if a shortage has left out a path that should be allowed.
+  int error() const { return error_; }
+
   const Grant& grant() const { return grant_; }
 
   /// The grant less each path that no longer names what was granted.
@@ -43,12 +46,14 @@ private:
     Descriptor original;
   };
 
-  Descriptor open_root(const Root& root) const;
+  bool counts(const Root& root, std::optional<FileIdentity> identity) const;
+  Descriptor open_root(const Root& root, int& error) const;
   bool roots_allow(Access access, std::string_view real_path) const;
   std::expected<Descriptor, int> build_ruleset(const std::vector<Descriptor>& opened) const;
 
   Grant grant_;
   std::vector<Root> roots_;
+  int error_ = 0;
 
   mutable std::mutex ruleset_mutex_;
   mutable Descriptor ruleset_;

@@ -62,11 +62,16 @@ std::thread start_deaf_thread(std::function<void()> body) {
   return std::thread(std::move(body));
 }
 
-std::unexpected<std::string> refused_by_kernel(std::string_view facility, int error) {
-  return std::unexpected(fmt::format("{} failed: {}", facility, describe_error(error)));
+std::unexpected<SandboxError> refused_by_kernel(std::string_view facility, int error) {
+  return std::unexpected(SandboxError::of(facility, error));
 }
 
 } // namespace
+
+SandboxError SandboxError::of(std::string_view facility, int error) {
+  return {.reason = fmt::format("{} failed: {}", facility, describe_error(error)),
+          .is_shortage = os::is_shortage(error) || error == EAGAIN};
+}
 
 /// A thread that runs one job at a time for other threads.
 class Sandbox::Launcher {
@@ -143,12 +148,13 @@ Sandbox::Sandbox() = default;
 
 Sandbox::~Sandbox() = default;
 
-std::expected<std::unique_ptr<Sandbox>, std::string> Sandbox::build(const RuleStack& rules) {
+std::expected<std::unique_ptr<Sandbox>, SandboxError> Sandbox::build(const RuleStack& rules) {
   if (landlock::version() == 0) {
-    return std::unexpected("this kernel has no Landlock, or has it turned off");
+    return std::unexpected(SandboxError{"this kernel has no Landlock, or has it turned off"});
   }
   if (rules.size() > most_landlock_layers) {
-    return std::unexpected(fmt::format("the kernel nests at most {} grants", most_landlock_layers));
+    return std::unexpected(
+        SandboxError{fmt::format("the kernel nests at most {} grants", most_landlock_layers)});
   }
   auto sandbox = std::make_unique<Sandbox>();
   bool limits_network = false;

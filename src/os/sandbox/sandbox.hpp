@@ -5,16 +5,25 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace leat::os {
 
 class Rules;
 
+struct SandboxError {
+  std::string reason;
+  /// The kernel could do it, but the process has run out of descriptors, threads or memory.
+  bool is_shortage = false;
+
+  /// For a call that failed with an error number.
+  static SandboxError of(std::string_view facility, int error);
+};
+
 class Sandbox {
 public:
-  /// The error says what this kernel lacks.
-  static std::expected<std::unique_ptr<Sandbox>, std::string>
+  static std::expected<std::unique_ptr<Sandbox>, SandboxError>
   build(const std::vector<std::shared_ptr<const Rules>>& rules);
 
   /// Only `build` gives one that can be used.

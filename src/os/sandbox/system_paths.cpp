@@ -13,6 +13,7 @@
 #include <initializer_list>
 #include <sstream>
 #include <string_view>
+#include <system_error>
 
 namespace leat::os {
 
@@ -36,6 +37,9 @@ void add_system_entries(GrantedPaths& paths, const char* folder,
     if (std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); })) {
       add_system_path(paths, entry.path());
     }
+  }
+  if (is_shortage(missing.value())) {
+    throw std::system_error(missing);
   }
 }
 
@@ -85,8 +89,13 @@ std::string on_first_path(const std::string& name) {
 } // namespace
 
 const SystemPaths& system_paths() {
-  static const SystemPaths paths = find_system_paths();
-  return paths;
+  try {
+    static const SystemPaths paths = find_system_paths();
+    return paths;
+  } catch (const std::system_error& shortage) {
+    static const SystemPaths none{.error = shortage.code().value()};
+    return none;
+  }
 }
 
 GrantedPaths interpreters_of(const std::string& program) {

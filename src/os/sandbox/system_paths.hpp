@@ -14,6 +14,8 @@ struct SystemPaths {
   GrantedPaths writable;
   /// The dynamic loaders.
   GrantedPaths executable;
+  /// Not 0 if they could not be listed for a shortage. The next call tries again.
+  int error = 0;
 };
 
 const SystemPaths& system_paths();

@@ -4,6 +4,7 @@
 #include "os/sandbox/real_path.hpp"
 #include "os/sandbox/rules.hpp"
 #include "os/sandbox/sandbox.hpp"
+#include "shell/system.hpp"
 #include "value/failure.hpp"
 
 #include <fcntl.h>
@@ -78,18 +79,19 @@ public:
   }
 
   /// Built at the first launch, so that a body which starts nothing needs no help from the kernel.
-  std::expected<const os::Sandbox*, std::string> sandbox() const {
+  std::expected<const os::Sandbox*, os::SandboxError> sandbox() const {
     const std::scoped_lock lock(sandbox_mutex_);
-    const auto is_current = [](const auto& layer) { return layer->ruleset().has_value(); };
-    if (sandbox_ && !std::ranges::all_of(rules_, is_current)) {
-      return std::unexpected("Landlock refused the grant's paths");
-    }
     if (!sandbox_) {
       auto built = os::Sandbox::build(rules_);
       if (!built) {
         return std::unexpected(built.error());
       }
       sandbox_ = std::move(*built);
+    }
+    for (const auto& layer : rules_) {
+      if (const auto refreshed = layer->ruleset(); !refreshed) {
+        return std::unexpected(os::SandboxError::of("Landlock", refreshed.error()));
+      }
     }
     return sandbox_.get();
   }
@@ -115,6 +117,9 @@ Oversight Oversight::narrowed(os::Grant grant) const {
     return *this;
   }
   rules.push_back(std::make_shared<os::Rules>(std::move(grant)));
+  if (const int error = rules.back()->error(); error != 0) {
+    throw system_failure("open the grant's paths", error);
+  }
   Oversight inner = *this;
   inner.confinement_ = std::make_shared<Confinement>(std::move(rules));
   return inner;
@@ -211,8 +216,10 @@ const os::Sandbox* Oversight::permit_launch(const std::string& path, std::uint32
     throw Failure(failures::denied,
                   fmt::format("{} was not started, because {} cannot be enforced: {}",
                               escape_controls(program),
-                              confinement_->rules().back()->grant().origin, sandbox.error()),
-                  "confining a program takes Linux 5.13 or later, with Landlock and seccomp");
+                              confinement_->rules().back()->grant().origin, sandbox.error().reason),
+                  sandbox.error().is_shortage
+                      ? "run fewer things at once, or raise the limit that was reached"
+                      : "confining a program takes Linux 5.13 or later, with Landlock and seccomp");
   }
   return *sandbox;
 }
