@@ -1,20 +1,14 @@
 // Diagnostics as plain data, and their rendering for people.
 #pragma once
 
+#include "base/error_code.hpp"
 #include "base/source.hpp"
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace leat {
-
-/// A stable code, and what `leat explain` says about it. Each layer lists its own in one table.
-struct ErrorCode {
-  std::string_view id;
-  std::string_view explanation;
-};
 
 enum class Severity : std::uint8_t { error, warning };
 

@@ -1,7 +1,7 @@
 // The reasons for which the checker refuses a script.
 #pragma once
 
-#include "base/diagnostic.hpp"
+#include "base/error_code.hpp"
 
 namespace leat::check {
 
@@ -71,18 +71,13 @@ namespace leat::check {
   CODE(echo_flag, "T0031",                                                                         \
        "leat's `echo` has no flags. `to-string` writes without a line end, and `^echo` is the "    \
        "program.")                                                                                 \
-  CODE(too_many_words, "T0032", "Braces in one word would give more than 10,000 words.")
+  CODE(too_many_words, "T0032", "Braces in one word would give more than 10,000 words.")           \
+  CODE(loose_default, "T0033",                                                                     \
+       "`??` binds more loosely than any other operator, so in `$r[n] ?? 0 + 1` or `$r[s] ?? '' "  \
+       "== 'a'` the operator would be part of the default.")
 
 namespace errors {
-
-#define LEAT_DEFINE(name, id, explanation) inline constexpr ErrorCode name{id, explanation};
-LEAT_CHECK_CODES(LEAT_DEFINE)
-#undef LEAT_DEFINE
-
-#define LEAT_LIST(name, id, explanation) name,
-inline constexpr ErrorCode all[] = {LEAT_CHECK_CODES(LEAT_LIST)};
-#undef LEAT_LIST
-
+LEAT_DEFINE_CODES(LEAT_CHECK_CODES);
 } // namespace errors
 
 } // namespace leat::check

@@ -137,6 +137,8 @@ struct Generation {
   std::vector<FileId> file_order;
   Table<BodyId, CheckedBody> bodies;
   std::deque<SessionInput> inputs;
+  /// Code is most of a recipe, so it is kept only for finalization.
+  bool has_code = true;
 };
 
 /// Adds a label, unless it names no place or one that the diagnostic already has.

@@ -54,7 +54,7 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
     return "take one element with [0], or make one text with `intercalate`";
   }
   if (has == Form::record && needs == Form::list) {
-    return "`keys`, `values` and `entries` make a list from a map";
+    return "`keys`, `values` and `entries` make a list from a map, and `map-values` keeps its keys";
   }
   if (has == Form::record && needs == Form::variable && store[wanted].kind.admits(Head::map)) {
     return "a record is not a map; double-quoted keys make one: [\"a\": 1]";
@@ -107,42 +107,32 @@ std::string near_or_listed(std::string_view label, const std::vector<std::string
   return labels.empty() ? "it is empty" : fmt::format("{} {}", introduction, listed(labels));
 }
 
-Explanation explain_missing(types::Store& store, const types::Mismatch& mismatch,
-                            const Parties& parties) {
-  const bool is_tag = store.form(mismatch.found) == Form::variant;
-  const std::string name =
-      fmt::format("{} `{}`", is_tag ? "tag" : "field", excerpt(mismatch.label));
-  Explanation explanation{
-      .code = is_tag ? &errors::unhandled_tag : &errors::missing_field,
-      .message = fmt::format("{} has no {}{}, which {} needs", parties.subject, name,
-                             within_path(mismatch), parties.needer),
-      .label = "has no " + name,
-      .hint = near_or_listed(mismatch.label, labels_of(store, mismatch.found), "it has")};
-  add_source(explanation, mismatch.label_origin, "needs the " + name);
-  add_source(explanation, store[mismatch.found].origin, "does not give it");
-  return explanation;
-}
-
-Explanation explain_extra(types::Store& store, const types::Mismatch& mismatch,
+/// A field or a tag that only one side has.
+Explanation explain_label(types::Store& store, const types::Mismatch& mismatch,
                           const Parties& parties) {
   const bool is_tag = store.form(mismatch.found) == Form::variant;
+  const bool is_missing = mismatch.clash == Clash::missing_label;
+  const types::Type lacker = is_missing ? mismatch.found : mismatch.wanted;
   const std::string name =
       fmt::format("{} `{}`", is_tag ? "tag" : "field", excerpt(mismatch.label));
-  Explanation explanation{
-      .code = is_tag ? &errors::unhandled_tag : &errors::extra_field,
-      .message = fmt::format("{} {} the {}{}, which {} does not {}", parties.subject,
-                             is_tag ? "may have" : "has", name, within_path(mismatch),
-                             parties.needer, is_tag ? "cover" : "allow"),
-      .label = fmt::format("{} the {}", is_tag ? "may have" : "has", name),
-      .hint = near_or_listed(mismatch.label, labels_of(store, mismatch.wanted), "it takes only")};
-  if (is_tag) {
-    explanation.hint =
-        fmt::format("a `case` needs an arm for each tag, `{}: {{ … }}, or a last arm "
-                    "_: {{ … }}; {}",
-                    excerpt(mismatch.label), explanation.hint);
+  const std::string_view has = is_tag ? "may have the" : "has the";
+  const std::string_view objects = is_tag ? "does not cover" : "does not allow";
+  const ErrorCode& field_code = is_missing ? errors::missing_field : errors::extra_field;
+  Explanation explanation{.code = is_tag ? &errors::unhandled_tag : &field_code,
+                          .label = fmt::format("{} {}", is_missing ? "has no" : has, name),
+                          .hint = near_or_listed(mismatch.label, labels_of(store, lacker),
+                                                 is_missing ? "it has" : "it takes only")};
+  explanation.message =
+      fmt::format("{} {}{}, which {} {}", parties.subject, explanation.label, within_path(mismatch),
+                  parties.needer, is_missing ? "needs" : objects);
+  if (is_tag && !is_missing) {
+    explanation.hint = fmt::format(
+        "a `case` needs an arm for each tag, `{}: {{ … }}, or a last arm _: {{ … }}; {}",
+        excerpt(mismatch.label), explanation.hint);
   }
-  add_source(explanation, mismatch.label_origin, "gives the " + name);
-  add_source(explanation, store[mismatch.wanted].origin, "has no place for it");
+  add_source(explanation, mismatch.label_origin, (is_missing ? "needs the " : "gives the ") + name);
+  add_source(explanation, store[lacker].origin,
+             is_missing ? "does not give it" : "has no place for it");
   return explanation;
 }
 
@@ -169,9 +159,8 @@ Explanation explain(types::Store& store, const types::Mismatch& mismatch, const 
   case Clash::record_and_map:
     return explain_types(store, mismatch, parties);
   case Clash::missing_label:
-    return explain_missing(store, mismatch, parties);
   case Clash::extra_label:
-    return explain_extra(store, mismatch, parties);
+    return explain_label(store, mismatch, parties);
   case Clash::input_modes:
   case Clash::output_modes:
     return explain_modes(store, mismatch, parties);

@@ -1,13 +1,9 @@
 #include "check/names.hpp"
 
 #include "base/native_stack.hpp"
-#include "base/text.hpp"
-#include "check/error_codes.hpp"
 #include "check/local_edit.hpp"
-#include "check/wording.hpp"
+#include "check/name_errors.hpp"
 #include "program/program.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -178,7 +174,7 @@ private:
       const ScopedName hidden = bound.empty() ? ScopedName{} : bound.back();
       const bool is_outer = hidden.pattern ? hidden.list < list : list > 0 && in_session(name);
       if (hidden.pattern && hidden.pattern >= names.front() && hidden.pattern < name) {
-        report_repeated(name, hidden.pattern);
+        report(repeated_name_error(tree_, name, hidden.pattern));
       } else if (is_outer && statement != no_statement) {
         shadows_.emplace_back(name, hidden.pattern);
       }
@@ -230,11 +226,7 @@ private:
   void name_program(SyntaxId name) {
     names_.meanings[name] = {Sense::program};
     if (tree_[name].text == "break" || tree_[name].text == "continue") {
-      report(diagnose(errors::unknown_name, tree_, name,
-                      fmt::format("leat has no `{}`", tree_[name].text),
-                      "a loop's block always runs to its end",
-                      "choose the elements first (`filter`, `take-while`, `first`), or end a "
-                      "`loop` with `done"));
+      report(loop_exit_error(tree_, name));
       return;
     }
     names_.programs.push_back(name);
@@ -255,7 +247,9 @@ private:
         return;
       }
     }
-    report_unknown(use);
+    const bool suggests = names_.errors.size() < most_suggestions;
+    report(unknown_name_error(tree_, use, builtins_,
+                              suggests ? names_in_scope() : std::vector<std::string_view>()));
   }
 
   void note_module(SyntaxId call) {
@@ -273,49 +267,23 @@ private:
     Schedule order = schedule(lists_.back().statements);
     const auto statements = tree_.children(node);
     for (const EarlyUse& early : order.early_uses) {
-      const std::string block = quoted(tree_, block_name(tree_, statements[early.block]));
-      const SyntaxId binding = tree_.child(statements[early.binding], 0);
       lists_.back().current = early.user;
-      report(diagnose(errors::too_early, tree_, statements[early.user],
-                      fmt::format("{} is used before {}, which it needs, is bound", block,
-                                  quoted(tree_, binding)),
-                      fmt::format("uses {}", block),
-                      fmt::format("use it below that `let`, or pass {} to it as an argument",
-                                  quoted(tree_, binding))),
-             binding, "bound only here");
+      report(early_use_error(tree_, statements[early.user],
+                             block_name(tree_, statements[early.block]),
+                             tree_.child(statements[early.binding], 0)));
     }
     names_.steps.emplace(node.index, std::move(order.steps));
   }
 
-  void report(Diagnostic diagnostic, SyntaxId other = {}, std::string other_label = {}) {
-    if (other) {
-      diagnostic.labels.push_back({{tree_.file, tree_[other].span}, std::move(other_label)});
-    }
+  void report(Diagnostic diagnostic) {
     names_.errors.push_back({lists_.front().current, std::move(diagnostic)});
-  }
-
-  void report_repeated(SyntaxId name, SyntaxId first) {
-    report(diagnose(errors::repeated_name, tree_, name,
-                    fmt::format("{} is bound twice here", quoted(tree_, name)), "bound again",
-                    "give one of them another name, or write `_` for a value that is not needed"),
-           first, "first bound here");
   }
 
   void report_unread_shadows(std::size_t first) {
     for (const auto& [name, outer] : shadows_ | std::views::drop(first)) {
-      if (read_[name.index]) {
-        continue;
+      if (!read_[name.index]) {
+        report(unread_shadow_error(tree_, name, outer));
       }
-      const std::string_view text = tree_[name].text;
-      report(diagnose(errors::unread_shadow, tree_, name,
-                      fmt::format("this `let` makes a new `{0}` that nothing reads; the outer "
-                                  "`{0}` stays as it was",
-                                  text),
-                      "ends with its block",
-                      fmt::format("give the new value back instead: let {0} = fold {{ |{0} x| … "
-                                  "}} ${0} $xs, or let {0} = if … {{ … }} else {{ ${0} }}",
-                                  text)),
-             outer, "is never updated");
     }
     shadows_.resize(first);
   }
@@ -334,44 +302,6 @@ private:
     std::ranges::copy(std::views::keys(context_names), std::back_inserter(names));
     std::ranges::copy(builtin_names(builtins_), std::back_inserter(names));
     return names;
-  }
-
-  void report_unknown(SyntaxId use) {
-    const std::string_view name = tree_[use].text;
-    const std::string_view written = tree_.file->text(tree_[use].span);
-    Diagnostic unknown =
-        diagnose(errors::unknown_name, tree_, use, fmt::format("`{}` is not bound here", name),
-                 "unknown name", fmt::format("bind it above this line: let {} = …", name));
-    const std::vector<std::string_view> known = names_.errors.size() < most_suggestions
-                                                    ? names_in_scope()
-                                                    : std::vector<std::string_view>();
-    const std::string_view stem = name.substr(0, name.rfind('-'));
-    const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-    const auto near = nearest_name(name, known);
-    if (stem != name && std::ranges::find(known, stem) != known.end()) {
-      const std::string_view rest = name.substr(stem.size() + 1);
-      unknown.hint =
-          written.starts_with('$')
-              ? fmt::format("a name may hold `-`; to end it sooner write $({})-{}", stem, rest)
-              : fmt::format("a name may hold `-`; to subtract write {} - {}", stem, rest);
-    } else if (name == "null" || name == "nil") {
-      unknown.hint =
-          "`null` is (); for a field that may be null or absent, write $r[name] ?? default";
-    } else if (name == "it") {
-      unknown.hint = "a block names its parameter: { |x| … }";
-    } else if (written.starts_with("$(") && (!near || builtins_.find(*near))) {
-      unknown.hint = fmt::format("$(name) reads a binding; a command's output is !{{{}}}", name);
-    } else if (near &&
-               (std::ranges::any_of(name, is_lower) == std::ranges::any_of(*near, is_lower))) {
-      unknown.hint = fmt::format("did you mean `{}`?", *near);
-      std::string fixed(written);
-      unknown.fixes.push_back({fixed.replace(written.find(name), name.size(), *near)});
-    } else if (std::ranges::none_of(name, is_lower)) {
-      unknown.hint = fmt::format("an environment variable is written $ENV[{}]", name);
-    } else if (!written.starts_with('$')) {
-      unknown.hint += fmt::format("; in an expression, text needs quotes: '{}'", name);
-    }
-    report(std::move(unknown));
   }
 
   const syntax::Tree& tree_;

@@ -3,8 +3,8 @@
 #include "check/analysis.hpp"
 #include "check/error_codes.hpp"
 #include "check/files.hpp"
+#include "check/linkage.hpp"
 #include "check/wording.hpp"
-#include "types/number_map.hpp"
 
 #include <algorithm>
 #include <random>
@@ -12,102 +12,8 @@
 namespace leat::check {
 namespace {
 
-constexpr std::uint64_t checks_remembered = 16;
-
 /// Each body's types are bounded, and so is their sum over a unit.
 constexpr std::size_t most_cells_in_unit = 40'000'000;
-
-/// What a body's names mean to the body itself, which knows nothing of the file around it.
-struct Linkage {
-  std::vector<Meaning> meanings;
-  std::vector<Import> imports;
-};
-
-/// The body, session binding or module that a name or a `use` means, if it lies outside the body.
-std::optional<Import> outside_source(const Generation& generation, BodyId id, syntax::NodeId node) {
-  const CheckedBody& body = generation.bodies[id];
-  const CheckedFile& file = generation.file(body.file);
-  const Meaning meaning = file.names.meanings[node];
-  if (meaning.sense == Sense::binding && !body.extent.anchor(syntax::NodeId(meaning.index))) {
-    const syntax::NodeId name(meaning.index);
-    const BodyId provider = generation.body_at(body.file, name);
-    return provider < id ? Import{Provider::body, provider.index, name} : Import{};
-  }
-  if (meaning.sense == Sense::module) {
-    const FileId module = file.modules[meaning.index];
-    return module ? Import{Provider::module, module.index} : Import{};
-  }
-  if (meaning.sense == Sense::session) {
-    const auto input =
-        std::ranges::find(generation.inputs, file.tree[node].text, &SessionInput::name);
-    return Import{Provider::session, static_cast<std::uint32_t>(input - generation.inputs.begin())};
-  }
-  return std::nullopt;
-}
-
-/// A number that tells a body's imports apart.
-std::uint32_t identity(const Import& import) {
-  constexpr std::uint32_t providers = 4;
-  const std::uint32_t number = import.provider == Provider::body ? import.name.index : import.index;
-  return (number * providers) + static_cast<std::uint32_t>(import.provider);
-}
-
-void link(const Generation& generation, BodyId id, Linkage& linkage) {
-  const CheckedBody& body = generation.bodies[id];
-  const CheckedFile& file = generation.file(body.file);
-  linkage.meanings.clear();
-  linkage.imports.clear();
-  types::NumberMap positions;
-  for (const Extent::Statement& statement : body.extent.statements()) {
-    for (syntax::NodeId node = statement.first; node <= statement.root; ++node.index) {
-      Meaning& meaning = linkage.meanings.emplace_back(file.names.meanings[node]);
-      if (meaning.sense == Sense::none) {
-        continue;
-      }
-      if (const auto import = outside_source(generation, id, node)) {
-        const auto known = positions.find(identity(*import));
-        meaning = {Sense::import, known.value_or(linkage.imports.size())};
-        if (!known) {
-          positions.add(identity(*import), meaning.index);
-          linkage.imports.push_back(*import);
-        }
-      } else if (meaning.sense == Sense::binding) {
-        meaning.index = body.extent.anchor(syntax::NodeId(meaning.index)).index;
-      }
-    }
-  }
-}
-
-template <typename Run>
-auto with_query(const program::BuiltinCatalog& builtins, const Generation& generation, BodyId id,
-                const Linkage& linkage, const Run& run) {
-  const CheckedBody& body = generation.bodies[id];
-  const CheckedFile& file = generation.file(body.file);
-  std::vector<const types::Scheme*> schemes;
-  schemes.reserve(linkage.imports.size());
-  for (const Import& import : linkage.imports) {
-    schemes.push_back(&generation.scheme_of(import));
-  }
-  return run(BodyQuery{file.tree, file.names, file.declarations, builtins, body.extent,
-                       linkage.meanings, schemes, body.role});
-}
-
-void gather_inputs(const Environment& environment, Generation& generation) {
-  const CheckedFile& file = generation.files.front();
-  for (syntax::NodeId node(0); node.index < file.tree.nodes.size(); ++node.index) {
-    const std::string_view name = file.tree[node].text;
-    if (file.names.meanings[node].sense != Sense::session ||
-        std::ranges::find(generation.inputs, name, &SessionInput::name) !=
-            generation.inputs.end()) {
-      continue;
-    }
-    Span span = file.tree[node].span;
-    span.begin += static_cast<std::uint32_t>(file.tree.file->text(span).find(name));
-    span.end = span.begin + static_cast<std::uint32_t>(name.size());
-    const types::Scheme& scheme = environment.bindings.find(name)->second;
-    generation.inputs.push_back({std::string(name), scheme, digest_of(scheme), {FileId(0), span}});
-  }
-}
 
 /// What a recipe keeps stays in memory, so it counts for more than what its query only used.
 std::size_t kept_cells(const Verdict& verdict) {
@@ -124,9 +30,10 @@ std::size_t kept_cells(const Verdict& verdict) {
 
 class QueryRunner {
 public:
-  QueryRunner(const program::BuiltinCatalog& builtins, RecipeCache& cache, Generation& generation,
-              const Generation* earlier)
-      : builtins_(builtins), cache_(cache), generation_(generation), earlier_(earlier) {}
+  QueryRunner(const Request& request, const program::BuiltinCatalog& builtins, RecipeCache& cache,
+              Generation& generation)
+      : builtins_(builtins), cache_(cache), generation_(generation),
+        earlier_(generation_behind(request.earlier)) {}
 
   void run_file(FileId id, std::uint32_t shuffle_seed) {
     const CheckedFile& file = generation_.file(id);
@@ -135,7 +42,8 @@ public:
       run_shuffled(file, shuffle_seed);
     }
     const LocalEdit* edit = file.edit.get();
-    if (edit != nullptr && edit->earlier().body_of == file.body_of &&
+    if (edit != nullptr && earlier_->has_code == generation_.has_code &&
+        edit->earlier().body_of == file.body_of &&
         edit->earlier().declarations == file.declarations) {
       run_after_edit(file, *edit);
     }
@@ -231,6 +139,7 @@ private:
   Digest key_of(const CheckedBody& body) {
     const syntax::Tree& tree = generation_.file(body.file).tree;
     key_.add(declarations_);
+    key_.add(generation_.has_code ? 1U : 0U);
     key_.add(static_cast<std::uint64_t>(body.role));
     key_.add(body.extent.size());
     for (const Extent::Statement& statement : body.extent.statements()) {
@@ -262,9 +171,14 @@ private:
     }
     std::shared_ptr<const Verdict>& cached = cache_.slot(key_of(body));
     if (!cached) {
-      cached = with_query(builtins_, generation_, id, linkage_, [&](const BodyQuery& query) {
-        return std::make_shared<const Verdict>(check_body(query, store_));
-      });
+      Verdict verdict = check_body(query_of(builtins_, generation_, id, linkage_), store_);
+      if (auto* recipe = std::get_if<Recipe>(&verdict);
+          recipe != nullptr && !generation_.has_code) {
+        *recipe = {.exports = std::move(recipe->exports),
+                   .value = std::move(recipe->value),
+                   .demands = std::move(recipe->demands)};
+      }
+      cached = std::make_shared<const Verdict>(std::move(verdict));
       ++queries_run_;
       cells_ += store_.size() + kept_cells(*cached);
       exhausted_at_ = cells_ > most_cells_in_unit ? id : BodyId{};
@@ -287,29 +201,14 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Verdict>& RecipeCache::slot(const Digest& key) {
-  Entry& entry = entries_[key];
-  entry.last_used = checks_;
-  return entry.verdict;
-}
-
-void RecipeCache::age() {
-  if (++checks_ % checks_remembered == 0) {
-    std::erase_if(entries_, [&](const auto& entry) {
-      // A verdict that is carried from check to check is in use without being looked up.
-      return entry.second.last_used + checks_remembered < checks_ &&
-             entry.second.verdict.use_count() <= 1;
-    });
-  }
-}
-
 std::uint32_t run_queries(const Request& request, const program::BuiltinCatalog& builtins,
                           RecipeCache& cache, Generation& generation,
                           std::vector<Diagnostic>& diagnostics) {
   if (request.environment != nullptr) {
     gather_inputs(*request.environment, generation);
   }
-  QueryRunner runner(builtins, cache, generation, generation_behind(request.earlier));
+  generation.has_code = request.finalize;
+  QueryRunner runner(request, builtins, cache, generation);
   for (const FileId file : generation.file_order) {
     runner.run_file(file, request.shuffle_seed);
     generation.file(file).edit.reset();
@@ -342,8 +241,7 @@ Recipe run_probe(const program::BuiltinCatalog& builtins, const Generation& gene
   Linkage linkage;
   link(generation, body, linkage);
   types::Store store;
-  return with_query(builtins, generation, body, linkage,
-                    [&](const BodyQuery& query) { return probe_body(query, store, probe); });
+  return probe_body(query_of(builtins, generation, body, linkage), store, probe);
 }
 
 } // namespace leat::check

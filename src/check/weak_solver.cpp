@@ -18,6 +18,9 @@ using types::Type;
 /// Any level but the weak one.
 constexpr types::Level generic_level = 1;
 
+/// Each probe adds to the store, which is solved afresh after this many.
+constexpr std::size_t most_probes = 256;
+
 std::vector<Type> take_all(types::Thawer& thawer, std::size_t count) {
   std::vector<Type> types;
   types.reserve(count);
@@ -25,6 +28,11 @@ std::vector<Type> take_all(types::Thawer& thawer, std::size_t count) {
     types.push_back(thawer.take(node));
   }
   return types;
+}
+
+bool splices_record(types::Store& store, Type record, Type scalar) {
+  return store.form(record) == types::Form::record && store.is_variable(scalar) &&
+         store[scalar].kind.heads == types::scalar_kind.heads;
 }
 
 /// Which nodes of the demands are tails that only one record holds, and nothing else names.
@@ -57,9 +65,17 @@ std::vector<bool> unshared_tails(const Recipe& recipe) {
 
 } // namespace
 
-WeakSolver::WeakSolver(const Generation& generation)
-    : generation_(generation), demanded_(generation.bodies.size()) {
-  for (const SessionInput& input : generation.inputs) {
+WeakSolver::WeakSolver(const Generation& generation) : generation_(generation) {
+  start_afresh();
+}
+
+void WeakSolver::start_afresh() {
+  store_.clear();
+  sources_.items.clear();
+  demanded_.assign(generation_.bodies.size(), {});
+  inputs_.clear();
+  probes_.clear();
+  for (const SessionInput& input : generation_.inputs) {
     types::Thawer thawer(store_, input.scheme, generic_level);
     inputs_.push_back(take_all(thawer, input.scheme.nodes.size()));
   }
@@ -134,6 +150,10 @@ Diagnostic WeakSolver::conflict(BodyId body, Anchor use, const types::Mismatch& 
                                      within_path(mismatch), earlier, later);
     diagnostic.hint = "all uses of a door's result share one type: convert at one use (`float`, "
                       "`int`, a splice), or let `admit $v` check the value anew for it";
+    if (splices_record(store_, mismatch.found, mismatch.wanted) ||
+        splices_record(store_, mismatch.wanted, mismatch.found)) {
+      diagnostic.hint = record_splice_hint;
+    }
     explanation.sources = {{store_[mismatch.wanted].origin, "used as " + later},
                            {store_[mismatch.found].origin, "used as " + earlier}};
   }
@@ -192,9 +212,9 @@ types::Scheme WeakSolver::solved_with(const Signature& signature,
   frozen.add(thawer.take());
   for (const types::BoundResult& bound : signature.scheme.bound_results) {
     const std::uint32_t output = frozen.add(thawer.take(bound.output));
-    frozen.scheme().bound_results.push_back({output, frozen.add(thawer.take(bound.type))});
+    frozen.add({.output = output, .type = frozen.add(thawer.take(bound.type))});
   }
-  return std::move(frozen.scheme());
+  return frozen.finish();
 }
 
 types::Scheme WeakSolver::solved(BodyId body, const Signature& signature) {
@@ -206,6 +226,11 @@ types::Scheme WeakSolver::solved(BodyId body, const Signature& signature) {
 types::Scheme WeakSolver::solved_probe(BodyId body, Recipe probe) {
   if (!probe.value || probe.value->weak_nodes.empty()) {
     return probe.value ? probe.value->scheme : types::Scheme{};
+  }
+  if (probes_.size() == most_probes) {
+    std::vector<Diagnostic> already_reported;
+    start_afresh();
+    solve(already_reported);
   }
   const Recipe& kept = probes_.emplace_back(std::move(probe));
   const std::vector<Type> types = replay(body, kept, nullptr);

@@ -48,6 +48,7 @@ private:
     Provenance provenance;
   };
 
+  void start_afresh();
   std::vector<types::Type> replay(BodyId body, const Recipe& recipe,
                                   std::vector<Diagnostic>* diagnostics);
   types::Type weak_variable(const Import& import, std::uint32_t node) const;

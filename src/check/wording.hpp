@@ -12,6 +12,9 @@
 
 namespace leat::check {
 
+inline constexpr std::string_view record_splice_hint =
+    "a field is read as $r[name], not $r.name; !{str $r} writes the whole as JSON";
+
 /// The user's own words in backquotes, or "this" if they are too long to repeat.
 std::string quoted(const syntax::Tree& tree, syntax::NodeId node);
 

@@ -135,7 +135,9 @@ void Parser::arm() {
   }
   skip_blanks();
   if (!accept(":")) {
-    fail_expecting("`:` and a space", form, &errors::bad_collection);
+    constexpr std::string_view several =
+        "an arm has one key; several arms can name one block: [a: $run, b: $run, _: { … }]";
+    fail_expecting("`:` and a space", peek() == '|' ? several : form, &errors::bad_collection);
   }
   skip_blanks();
   refuse_tight_block("case");

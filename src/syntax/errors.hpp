@@ -1,7 +1,7 @@
 // The codes of the errors that the parser reports.
 #pragma once
 
-#include "base/diagnostic.hpp"
+#include "base/error_code.hpp"
 
 namespace leat::syntax {
 
@@ -31,17 +31,10 @@ namespace leat::syntax {
   CODE(misplaced, "S0017", "A declaration, a binding or a keyword stands where it cannot.")        \
   CODE(limit, "S0018",                                                                             \
        "Source nests 1,000 deep and chains 10,000 operators. Reading stops after 100 errors.")     \
-  CODE(not_text, "S0019", "The file holds a NUL byte, so it is not a script in UTF-8.")
+  CODE(not_text, "S0019",                                                                          \
+       "A script is UTF-8 with LF or CRLF line ends. This holds a NUL byte or a lone CR.")
 
 namespace errors {
-
-#define LEAT_DEFINE(name, id, explanation) inline constexpr ErrorCode name{id, explanation};
-LEAT_SYNTAX_CODES(LEAT_DEFINE)
-#undef LEAT_DEFINE
-
-#define LEAT_LIST(name, id, explanation) name,
-inline constexpr ErrorCode all[] = {LEAT_SYNTAX_CODES(LEAT_LIST)};
-#undef LEAT_LIST
-
+LEAT_DEFINE_CODES(LEAT_SYNTAX_CODES);
 } // namespace errors
 } // namespace leat::syntax

@@ -35,6 +35,10 @@ void Parser::name_pattern() {
     fail_with_fix(errors::bad_pattern, ahead(1 + after.size()), "a name is bound without its `$`",
                   after);
   }
+  if (looking_at("...")) {
+    fail(errors::bad_pattern, ahead(3), "`...` stands only last in a list pattern",
+         "a block takes a fixed number of arguments; pass the rest as one list: f [a, b, c]");
+  }
   const char next = peek(name.size());
   if (name.empty() || name == "true" || name == "false" || next == '-' || next == '.' ||
       static_cast<unsigned char>(next) >= 0x80) {

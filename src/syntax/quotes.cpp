@@ -164,7 +164,9 @@ void Parser::indexes(Mark start) {
     take(TokenKind::punctuation, 1);
     skip_blanks();
     if (ends_word(position_)) {
-      fail_expecting("a key", form);
+      fail_expecting("a key", peek() == ']'
+                                  ? "for each element of a list, write $xs | map { |x| $x[name] }"
+                                  : form);
     }
     value();
     if (top().kind != Kind::integer) {

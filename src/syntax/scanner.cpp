@@ -67,12 +67,27 @@ std::size_t Scanner::continuation_at(std::size_t offset) const {
   return at(offset + feed) == '\n' ? feed + 1 : 0;
 }
 
+/// It would look like a line end, while its line went on as arguments or as a comment.
+void Scanner::refuse_lone_return(Span span) const {
+  const std::size_t found = slice(span).find('\r');
+  if (found == std::string_view::npos) {
+    return;
+  }
+  const auto offset = static_cast<std::uint32_t>(span.begin + found);
+  if (const char after = at(offset + 1); after != '\n' && after != '\r' && after != '\0') {
+    fail(errors::not_text, {offset, offset + 1}, "a carriage return alone does not end a line",
+         "save the script with LF or CRLF line ends; in double quotes, write \\r");
+  }
+}
+
 void Scanner::skip_more_space(bool across_lines) {
   while (true) {
     const char next = peek();
     if (is_blank(next) || (next == '\n' && across_lines)) {
+      refuse_lone_return(ahead(1));
       ++position_;
     } else if (starts_comment(position_)) {
+      refuse_lone_return({position_, line_end(position_)});
       comments_.push_back({position_, line_end(position_)});
       if (tokens_ != nullptr) {
         tokens_->push_back({TokenKind::comment, comments_.back()});

@@ -209,6 +209,7 @@ private:
   }
 
   void skip_more_space(bool across_lines);
+  void refuse_lone_return(Span span) const;
   std::uint32_t find_next_significant() const;
   bool ends_word_here(std::size_t offset) const;
   bool starts_comment(std::size_t offset) const;

@@ -168,6 +168,10 @@ void Parser::refuse_operator(std::string_view closer) const {
   if (peek() == '=') {
     fail_with_fix(errors::unexpected, ahead(1), "`=` does not compare", "==");
   }
+  if (peek() == '?') {
+    fail(errors::unexpected, ahead(1), "an expression has no `?` between two values",
+         "choose with !{if $ok { a } else { b }}; `??` gives a path's default");
+  }
   fail_expecting(fmt::format("an operator or `{}`", closer),
                  "in an expression, call a function as `f(a, b)`, and a command as `!{command}`");
 }

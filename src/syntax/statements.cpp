@@ -210,6 +210,10 @@ bool Parser::head(LoneWord lone_word) {
     skip_blanks();
     return true;
   }
+  if (looking_at("...$")) {
+    fail(errors::misplaced, ahead(3), "a spread cannot stand first in a command",
+         "name the program apart: ^$words[0] ...!{drop 1 $words}");
+  }
   value();
   skip_blanks();
   const bool alone = at_stage_end();

@@ -31,26 +31,31 @@ std::uint32_t Freezer::number(Type type) {
 }
 
 std::uint32_t Freezer::add(Type type) {
-  constexpr std::size_t usual_size = 16;
+  constexpr std::size_t usual_size = 32;
   sources_.reserve(usual_size);
-  scheme_.nodes.reserve(store_.form(type) == Form::function ? usual_size : 1);
+  scheme_.nodes.reserve(usual_size);
   std::size_t unfilled = sources_.size();
   const std::uint32_t root = number(type);
   for (; unfilled < sources_.size(); ++unfilled) {
     const Cell cell = store_[sources_[unfilled]];
-    std::vector<std::uint32_t> parts(part_count(cell.form));
-    for (std::size_t at = 0; at < parts.size(); ++at) {
-      parts[at] = number(cell.parts.at(at));
+    Parts parts;
+    for (const Type part : std::span(cell.parts).first(part_count(cell.form))) {
+      parts.push_back(number(part));
     }
-    scheme_.nodes[unfilled].parts = std::move(parts);
+    scheme_.nodes[unfilled].parts = parts;
   }
   return root;
+}
+
+Scheme Freezer::finish() {
+  scheme_.nodes.shrink_to_fit();
+  return std::move(scheme_);
 }
 
 Scheme freeze(Store& store, Type type) {
   Freezer freezer(store);
   freezer.add(type);
-  return std::move(freezer.scheme());
+  return freezer.finish();
 }
 
 Type Thawer::reserve(std::uint32_t node) {
@@ -79,10 +84,11 @@ Type Thawer::take(std::uint32_t node) {
   while (!unfilled_.empty()) {
     const std::uint32_t next = unfilled_.back();
     unfilled_.pop_back();
-    const std::vector<std::uint32_t>& parts = scheme_.nodes[next].parts;
+    const Type whole = reserve(next);
+    const Parts& parts = scheme_.nodes[next].parts;
     for (std::size_t at = 0; at < parts.size(); ++at) {
       const Type part = reserve(parts[at]);
-      store_.change(reserve(next)).parts.at(at) = part;
+      store_.change(whole).parts.at(at) = part;
     }
   }
   return root;

@@ -25,7 +25,10 @@ public:
   /// The cell that each node came from.
   const std::vector<Type>& sources() const { return sources_; }
 
-  Scheme& scheme() { return scheme_; }
+  void add(BoundResult bound) { scheme_.bound_results.push_back(bound); }
+
+  /// Gives the graph away.
+  Scheme finish();
 
 private:
   std::uint32_t number(Type type);

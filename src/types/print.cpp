@@ -212,7 +212,7 @@ private:
   std::string block(std::uint32_t node) {
     std::string text;
     for (std::size_t arrows = 0;; ++arrows) {
-      const std::vector<std::uint32_t>& parts = nodes_[node].parts;
+      const Parts& parts = nodes_[node].parts;
       const bool takes_argument = nodes_[node].form == Form::function;
       if (takes_argument) {
         text += type(parts[0]) + " -> ";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "types/kind.hpp"
+#include "types/parts.hpp"
 
 #include <cstdint>
 #include <string>
@@ -57,7 +58,7 @@ struct SchemeNode {
   bool weak = false;
   std::string label;
   /// Indices of nodes; as many as the form has parts.
-  std::vector<std::uint32_t> parts;
+  Parts parts;
 
   bool operator==(const SchemeNode&) const = default;
 };

@@ -39,15 +39,7 @@ namespace leat {
   CODE(denied, "R0023", "A grant does not allow this, or the kernel cannot enforce the grant.")
 
 namespace failures {
-
-#define LEAT_DEFINE(name, id, explanation) inline constexpr ErrorCode name{id, explanation};
-LEAT_FAILURE_CODES(LEAT_DEFINE)
-#undef LEAT_DEFINE
-
-#define LEAT_LIST(name, id, explanation) name,
-inline constexpr ErrorCode all[] = {LEAT_FAILURE_CODES(LEAT_LIST)};
-#undef LEAT_LIST
-
+LEAT_DEFINE_CODES(LEAT_FAILURE_CODES);
 } // namespace failures
 
 /// It unwinds as an exception, since nearly every operation can fail and only a few places catch.

@@ -28,6 +28,24 @@ LEAT_WIRE_ENUM(codec::Ordered, numbers, text)
 LEAT_WIRE_ENUM(Severity, error, warning)
 LEAT_WIRE_ENUM(Topic, end_of_input, pins, transcript, agents)
 
+template <>
+struct Form<types::Parts> {
+  static void write(Writer& writer, const types::Parts& parts) {
+    write_item(writer, std::vector(parts.begin(), parts.end()));
+  }
+
+  static void read(Reader& reader, types::Parts& parts) {
+    std::vector<std::uint32_t> nodes;
+    read_item(reader, nodes);
+    if (nodes.size() > types::Parts::most) {
+      throw Malformed("a type with too many parts");
+    }
+    for (const std::uint32_t node : nodes) {
+      parts.push_back(node);
+    }
+  }
+};
+
 // Types and code.
 LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed);
 LEAT_WIRE_STRUCT(types::SchemeNode, form, kind, weak, label, parts);

@@ -16,7 +16,7 @@ from support import LeatTest
 SEEDS = range(*map(int, os.environ.get("LEAT_SEEDS", "0-6").split("-")))
 
 # A refusal by the checker, or a helper process's crash, which a program would take for a failure.
-FAULT = r"error\[[PST]|Assertion|internal error|terminate called|signal"
+FAULT = r"error\[[PST]|Assertion|internal error|terminate called|signal|is faulty"
 
 
 class RandomProgramTest(LeatTest):

@@ -1,6 +1,7 @@
 #include "check/body/advice.hpp"
 
 #include "base/text.hpp"
+#include "check/error_codes.hpp"
 
 #include <fmt/core.h>
 
@@ -37,11 +38,14 @@ constexpr std::array counterparts{
     Advice{"count", "`length`"},
     Advice{"get", "an index: !{…}[key]"},
     Advice{"jq", "an index: !{…}[key]"},
+    Advice{"wait", "`await`"},
 };
 
 constexpr std::array usual_forms{
     Advice{"alias", "write alias NAME { |args| ls -l ...$args }"},
     Advice{"fail", "write fail [status: 3, message: '…'], or just die '…'"},
+    Advice{"first", "`first` takes a test, { |x| … }; the first element is $xs[0], or `take 1`"},
+    Advice{"not", "`not` takes one value: not !{is-file $path}, or $[not ok && n > 0]"},
     Advice{"try", "write try { … } { |e| … }, with no word between; `guard` runs a cleanup"},
 };
 
@@ -78,6 +82,13 @@ std::string argument_advice(Body& body, const program::BuiltinSignature& builtin
         body.kind(argument.syntax) != Kind::variable) {
       return fmt::format("mind the order: `{}` is {}", builtin.name, builtin.type);
     }
+    if (body.store.form(type.parameters[at].type) == Form::thunk && is_bare(body, argument)) {
+      return fmt::format("put the command in a block: {{ {} … }}", body.spelling(argument.syntax));
+    }
+    if (body.store.form(type.parameters[at].type) == Form::integer && !argument.value &&
+        body.kind(argument.syntax) == Kind::word) {
+      return "pieces that touch make text; arithmetic goes inside $[…], as in $[n + 1]";
+    }
     if (wants_block && is_bare(body, argument)) {
       return fmt::format("a bare word is text; to pass the function, write ${}",
                          body.spelling(argument.syntax));
@@ -92,6 +103,10 @@ bool hides_program(const program::BuiltinSignature& builtin) {
   return builtin.name == "sum" || builtin.name == "fold" || builtin.name == "echo";
 }
 
+std::string_view usual_form(const program::BuiltinSignature& builtin) {
+  return advice_on(usual_forms, builtin.name);
+}
+
 std::string library_advice(const Body& body, SyntaxId head) {
   if (body.meaning(head).sense != Sense::program) {
     return "";
@@ -99,6 +114,10 @@ std::string library_advice(const Body& body, SyntaxId head) {
   const std::string_view name = body.text(head);
   if (const std::string_view other = advice_on(counterparts, name); !other.empty()) {
     return fmt::format("`{}` is taken for a program; on values, use {}", name, other);
+  }
+  if (name.starts_with('.')) {
+    return fmt::format("`{}` is taken for a program; a field is read by an index: !{{…}}[key]",
+                       name);
   }
   const std::vector<std::string_view> names = builtin_names(body.query.builtins);
   const auto near = nearest_name(name, names);
@@ -124,12 +143,17 @@ std::string builtin_advice(Body& body, const program::BuiltinSignature& builtin,
                        builtin.name, type.parameters.empty() ? "" : "… ",
                        body.spelling(call.arguments.back().syntax));
   }
-  if (const std::string_view form = advice_on(usual_forms, builtin.name); !form.empty()) {
+  if (const std::string_view form = usual_form(builtin); !form.empty()) {
     return std::string(form);
   }
   if (const std::string_view other = advice_on(text_only, builtin.name);
       !other.empty() && std::ranges::any_of(call.arguments, is_piped_list)) {
     return fmt::format("`{}` is for text; {}", builtin.name, other);
+  }
+  if (builtin.name.starts_with("sort-list") && builtin.name.ends_with("-by") &&
+      body.problems.back().code == &errors::kind_mismatch) {
+    return "a key is one number or text; sorting is stable, so for two keys sort by the lesser "
+           "first, and then again by the greater";
   }
   return argument_advice(body, builtin, type, call);
 }

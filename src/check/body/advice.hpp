@@ -11,6 +11,9 @@ namespace leat::check {
 /// Whether a common program has the builtin's name.
 bool hides_program(const program::BuiltinSignature& builtin);
 
+/// How a builtin that is often miswritten is called, or nothing.
+std::string_view usual_form(const program::BuiltinSignature& builtin);
+
 /// For a program's name: the library name that may have been meant, or nothing.
 std::string library_advice(const Body& body, SyntaxId head);
 

@@ -101,6 +101,9 @@ std::string drop_hint(Body& body, Type type, SyntaxId at) {
   }
   switch (body.store.form(type)) {
   case Form::function:
+    if (builtin != nullptr && !usual_form(*builtin).empty()) {
+      return std::string(usual_form(*builtin));
+    }
     return builtin == nullptr
                ? "it still needs an argument"
                : fmt::format("it still needs an argument; `help {}` shows them all", builtin->name);

@@ -216,6 +216,10 @@ Typed builtin_as_value(Body& body, program::BuiltinId builtin, SyntaxId at);
 /// The builtin that a `call` starts with, if it does.
 const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node);
 
+// command_handlers.cpp
+
+void check_handlers(Body& body, Type options, SyntaxId at);
+
 // words.cpp and paths.cpp, for calls
 
 /// A program's or `echo`'s arguments, with their braces, stars and spreads expanded.

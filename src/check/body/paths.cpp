@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 
@@ -178,6 +179,24 @@ NodeId emit_lookup(Body& body, SyntaxId at, const Path& path, BindingId found_bi
   return lookup;
 }
 
+/// Whether the default is `0 + …`, or a literal compared with something, outside parentheses. The
+/// operator was meant for the whole `??`.
+bool swallows_operator(const Body& body, SyntaxId path, SyntaxId otherwise) {
+  constexpr std::array comparisons{"==", "!=", "<", "<=", ">", ">="};
+  if (body.kind(otherwise) != Kind::binary) {
+    return false;
+  }
+  const SyntaxId first = body.child(otherwise, 0);
+  const Kind kind = body.kind(first);
+  const bool is_literal = kind == Kind::text || kind == Kind::integer || kind == Kind::floating ||
+                          kind == Kind::boolean;
+  const bool adds_to_zero =
+      body.text(otherwise) == "+" && (body.text(first) == "0" || body.text(first) == "0.0");
+  const bool compares = std::ranges::find(comparisons, body.text(otherwise)) != comparisons.end();
+  const Span between{body.tree[path].span.end, body.tree[first].span.begin};
+  return is_literal && (adds_to_zero || compares) && !body.tree.file->text(between).contains('(');
+}
+
 /// Whether a record with fields set, `[...$r, a: 1]`, goes to a place that only fields lead to.
 bool reshapes_place(const Body& body, SyntaxId place, const Argument& value) {
   if (value.value || body.kind(value.syntax) != Kind::record ||
@@ -255,6 +274,15 @@ Typed infer_optional(Body& body, SyntaxId node) {
 Typed infer_defaulted(Body& body, SyntaxId node) {
   const SyntaxId left = body.child(node, 0);
   const SyntaxId right = body.child(node, 1);
+  if (swallows_operator(body, left, right)) {
+    const std::string_view first = body.tree.file->text(body.tree[body.child(right, 0)].span);
+    body.report(errors::loose_default, right,
+                fmt::format("`??` takes all of {} as its default", body.quoted(right)),
+                "is computed only if the place is absent",
+                fmt::format("write ({} ?? {}) {} …", body.spelling(left), excerpt(first),
+                            body.text(right)));
+    return body.poison(node);
+  }
   const Path path = infer_path(body, left, Access::optional);
   const Typed otherwise = infer_operand(body, right, path.place.type);
   if (path.steps == 0) {

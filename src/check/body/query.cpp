@@ -4,8 +4,6 @@
 #include "check/error_codes.hpp"
 #include "types/graph.hpp"
 
-#include <algorithm>
-
 namespace leat::check {
 namespace {
 
@@ -52,12 +50,11 @@ private:
       };
       const bool is_either = types::may_carry_bytes(body_.store, watched.output);
       if (is_shown(watched.type) && (is_either || is_shown(watched.output))) {
-        frozen.scheme().bound_results.push_back(
-            {frozen.add(watched.output), frozen.add(watched.type)});
+        frozen.add({.output = frozen.add(watched.output), .type = frozen.add(watched.type)});
         bindings.push_back(body_.provenance(watched.binding, true));
       }
     }
-    Signature signature{.scheme = std::move(frozen.scheme()), .provenance = provenance_of(frozen)};
+    Signature signature{.scheme = frozen.finish(), .provenance = provenance_of(frozen)};
     signature.provenance.insert(signature.provenance.end(), bindings.begin(), bindings.end());
     signature.digest = digest_of(signature.scheme);
     for (std::size_t node = 0; node < signature.scheme.nodes.size(); ++node) {
@@ -87,7 +84,7 @@ private:
       }
     }
     demands.provenance = provenance_of(shared_);
-    demands.graph = std::move(shared_.scheme());
+    demands.graph = shared_.finish();
   }
 
   Body& body_;
@@ -168,25 +165,6 @@ void run_query(Body& body) {
 }
 
 } // namespace
-
-void Extent::add(const syntax::TopStatement& statement) {
-  statements_.push_back({statement.first, statement.root, size_});
-  size_ += statement.root.index - statement.first.index + 1;
-}
-
-Anchor Extent::anchor(syntax::NodeId node) const {
-  const auto holder = std::ranges::lower_bound(statements_, node, {}, &Statement::root);
-  if (holder == statements_.end() || node < holder->first) {
-    return {};
-  }
-  return Anchor(holder->first_anchor + (node.index - holder->first.index));
-}
-
-syntax::NodeId Extent::node(Anchor anchor) const {
-  const Statement& holder =
-      *std::prev(std::ranges::upper_bound(statements_, anchor.index, {}, &Statement::first_anchor));
-  return syntax::NodeId(holder.first.index + (anchor.index - holder.first_anchor));
-}
 
 Verdict check_body(const BodyQuery& query, types::Store& store) {
   Body body(query, store);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/environment.hpp"
+#include "check/extent.hpp"
 #include "check/names.hpp"
 #include "check/recipe.hpp"
 #include "program/builtin_signature.hpp"
@@ -12,31 +13,6 @@
 #include <vector>
 
 namespace leat::check {
-
-/// The statements of a body, and the map between their nodes and anchors.
-class Extent {
-public:
-  struct Statement {
-    syntax::NodeId first;
-    syntax::NodeId root;
-    std::uint32_t first_anchor = 0;
-  };
-
-  /// Statements are added in source order.
-  void add(const syntax::TopStatement& statement);
-
-  /// Absent for a node of another body.
-  Anchor anchor(syntax::NodeId node) const;
-  syntax::NodeId node(Anchor anchor) const;
-
-  std::uint32_t size() const { return size_; }
-
-  const std::vector<Statement>& statements() const { return statements_; }
-
-private:
-  std::vector<Statement> statements_;
-  std::uint32_t size_ = 0;
-};
 
 enum class BodyRole : std::uint8_t {
   statement,

@@ -1,4 +1,4 @@
-// One stage of a pipeline, with its variables and redirects, and the errors of the edges between.
+// One stage of a pipeline, with its variables and redirects, and the edges between stages.
 #pragma once
 
 #include "check/body/infer.hpp"
@@ -19,8 +19,16 @@ struct Stage {
   SyntaxId output_redirect;
 };
 
+// stage.cpp
+
 /// `feed` is the left side of the pipe, if there is one.
 Stage infer_stage(Body& body, SyntaxId node, Flow flow, Feed* feed);
+
+// edges.cpp
+
+/// The likeliest codec for a value of the type.
+std::string_view encoder_for(Body& body, Type type);
+std::string_view decoder_for(Body& body, Type type);
 
 /// Requires `left` to write bytes, and `right` to read them.
 void check_byte_edge(Body& body, const Stage& left, const Stage& right);

@@ -91,6 +91,17 @@ Typed infer_value_by_kind(Body& body, SyntaxId node, Type expected) {
   }
 }
 
+std::string_view force_hint(Form form) {
+  switch (form) {
+  case Form::function:
+    return "give it its arguments: !{f $x}";
+  case Form::boolean:
+    return "`!` runs a block; `not` gives the other Bool";
+  default:
+    return "`!` runs a block; read any other value with `$` alone";
+  }
+}
+
 } // namespace
 
 bool is_value(Kind kind) {
@@ -131,12 +142,8 @@ Typed infer_forced(Body& body, SyntaxId force, Flow flow) {
   const Typed value = infer_value(body, block);
   const Modes modes = body.fresh_modes();
   const Type result = body.fresh();
-  const bool takes_arguments = body.store.form(value.type) == Form::function;
   body.expect(value.type, body.demand(Form::thunk, force, {modes.input, modes.output, result}),
-              block,
-              {.word = "!",
-               .hint = takes_arguments ? "give it its arguments: !{f $x}"
-                                       : "`!` runs a block; read any other value with `$` alone"});
+              block, {.word = "!", .hint = force_hint(body.store.form(value.type))});
   body.note(modes);
   return {body.code.add(Op::apply, force, {value.node, body.code.unit(force)}), result};
 }

@@ -2,6 +2,7 @@
 #include "check/body/advice.hpp"
 #include "check/body/infer.hpp"
 #include "check/error_codes.hpp"
+#include "check/wording.hpp"
 #include "types/unify.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ std::string_view splice_hint(Form form) {
   case Form::list:
     return "join it first, !{intercalate ', ' $xs}, or write it as JSON with !{str $xs}";
   case Form::record:
-    return "a field is read as $r[name], not $r.name; !{str $r} writes the whole as JSON";
+    return record_splice_hint;
   default:
     return "";
   }
@@ -168,7 +169,7 @@ bool expands(const Body& body, const Argument& word) {
 
 std::string word_hint(Body& body, SyntaxId head, SyntaxId word, Type type) {
   const Form form = body.store.form(type);
-  if (form == Form::function || form == Form::thunk) {
+  if (form == Form::function || form == Form::thunk || form == Form::handle) {
     if (std::string hint = library_advice(body, head); !hint.empty()) {
       return hint;
     }

@@ -43,6 +43,7 @@ LEAVES = {
 # `<data>` one type throughout. `<=x type>` makes and writes a name (`<+x type>` only makes it),
 # which `<x>` repeats, and which later holes may use if they say so: `<int x y>`.
 # `<json type>` is a quoted document and `<jsonl type>` several, which may not fit the type.
+# `<csv>` is a quoted table.
 FORMS = {
     "int": [
         *(f"$[<int> {operator} <int>]" for operator in ["+", "-", "*", "//", "%"]),
@@ -74,6 +75,8 @@ FORMS = {
         "!{n-of <map>}",
         "!{ let <=d none> = from-json << <json record>; $<d>[m][<key>] ?? <int> }",
         "!{ let <=d none> = from-json << <json record>; $[($<d>[n] ?? 0) + length($<d>[xs])] }",
+        "!{ fold-csv { |<=a int> <=r none>| $[<a> + int($<r>[<key>] ?? '3')] } <int> << <csv> }",
+        "!{ fold-csv { |<=a int> <=r none>| $[<a> + length(<r>) + length($<r>[a])] } 0 << <csv> }",
         "!{ from-json-at [xs, '0'] << <json record> }",
         "!{ fold-jsonl { |<=a int> <=d none>| $[<a> + $<d>[n]] } <int> << <jsonl record> }",
         "!{ handle { <+h box><int h> } with (Box init <list>) as <h> {"
@@ -105,6 +108,9 @@ FORMS = {
         "$[<bool> || <bool>]",
         "$[not <bool>]",
         "!{has <text> <map>}",
+        "!{ <list> | any { |<=x int>| <bool x> } }",
+        "!{ <records> | all { |<=x record>| <bool x> } }",
+        "!{ let <=f none> = { |<=x int>| <bool x> }; any $<f> <list> }",
         "!{ let <=d none> = from-json << <json data>; $[<d> > 1] }",
         "!{ let <=d none> = from-json << <json list>; $[$<d>[0] < $<d>[-1]] }",
     ],
@@ -197,6 +203,14 @@ FORMS = {
         " let <g> = { |<=m int>| <f> $<m> }; <f> 2 }",
         "!{ guard { <same> } { warn !{str <int>} } }",
         "!{ await !{ spawn { <same> } } }",
+        "!{ case !{first { |<=x record>| <bool x> } <records>}"
+        " [`some: { |<=y record>| <same y> }, `none: { <same> }] }",
+        "!{ loop { |[n: <=n int>, v: <=a same>]| if $[<n> < 2]"
+        " { `next [n: $[<n> + 1], v: <same a n>] } else { `done <same a> } } [n: 0, v: <same>] }",
+        "!{ loop { |<=n int>| case $<n> [0: { try { let _ = <int n>; `next 1 } { `done <same> } },"
+        " 1: { let <=s none> = [a: `next 2]; $<s>[a] ?? `next 2 }, _: { `done <same n> }] } 0 }",
+        "!{ let <=f none> = { |<=n int>| if $[<n> < 2] { `next 2 } else { `done <same n> } };"
+        " loop $<f> 0 }",
         "!{twice { |<=x same>| <same x> } <same>}",
         "!{ handle { <+h box><same h> } with (Box init <same>) as <h> {"
         " get(<=i int>) => { let <=p same> = $[param]; resume $<i> with <same p i> },"
@@ -215,6 +229,7 @@ FORMS = {
         "!{ from-yaml << <json same> }",
         "!{ let <=x same> = from-json << <json same>; <same x> }",
         "!{ each-jsonl { |<=x same>| warn !{str <same x>} } << <jsonl same>; <same> }",
+        "!{ each-csv { |<=r none>| let <=x text> = $<r>[<key>]; warn <text x> } << <csv>; <same> }",
         "!{ via [] { <same> } }",
         "!{ let <=f none> = { |<=x data>| <same x> }; via [] { <f> <data> } }",
     ],

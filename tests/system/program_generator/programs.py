@@ -13,6 +13,7 @@ from program_generator.documents import document, spoiled
 from program_generator.forms import DATA, FORMS, KEYS, LEAVES, LOOSE, PRELUDE, SESSION_ONLY, TYPES
 
 HOLE = re.compile(r"<([$=+]?)([a-z]+(?: [a-z]+)*)>")
+TABLES = [r'"a,b,c\n1,2,3\n4,5,6"', r'"c,a\n7,x\n8"', r'"b,a\n\"9\",1\n2,3,4"']
 MODULE_PATH = "module.leat"
 
 
@@ -87,6 +88,8 @@ class Generator:
                 return self.name_of(head, scope)
             if head in ("key", "index"):
                 return self.random.choice(KEYS if head == "key" else ["0", "0", "1", "-1", "3"])
+            if head == "csv":
+                return self.random.choice(TABLES)
             if head in ("json", "jsonl"):
                 count = 1 if head == "json" else self.random.randint(1, 3)
                 return self.quoted_documents(kinds.get(rest[0], rest[0]), count)
