@@ -20,9 +20,11 @@ constexpr std::size_t longest_quoted_path = 200;
 
 /// Absolute, and with the same meaning: no `..` is worked out.
 std::string anchored_path(Shell& shell, std::string_view path) {
-  return path.starts_with('/') || path.empty()
-             ? std::string(path)
-             : (std::filesystem::path(working_path(shell)) / path).string();
+  if (path.starts_with('/') || path.empty()) {
+    return std::string(path);
+  }
+  const std::string& folder = working_path(shell);
+  return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", path);
 }
 
 std::string checked_path(Shell& shell, std::string_view path) {
@@ -194,8 +196,10 @@ std::string make_temporary_folder(Shell& shell) {
 }
 
 std::string absolute_path(Shell& shell, std::string_view path) {
-  const std::filesystem::path whole = anchored_path(shell, path.empty() ? "." : path);
-  std::string normal = whole.lexically_normal().string();
+  std::string normal = anchored_path(shell, path.empty() ? "." : path);
+  if (normal.contains("/.") || normal.contains("//")) {
+    normal = std::filesystem::path(normal).lexically_normal();
+  }
   if (normal.size() > 1 && normal.ends_with('/')) {
     normal.pop_back();
   }

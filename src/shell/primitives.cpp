@@ -64,8 +64,11 @@ Value Shell::primitive(program::Primitive primitive, vm::Call& call) {
   using enum program::Primitive;
   Shell& shell = of(call);
   switch (primitive) {
-  case capture:
-    return Value::string(without_line_end(shell.capture([&] { return call.apply(call[0]); })));
+  case capture: {
+    Value output = shell.capture([&] { return call.apply(call[0]); });
+    shorten_text(output, without_line_end(output.as_text()).size());
+    return output;
+  }
   case expand_glob:
     return shell::expand_glob(shell, call);
   case home:

@@ -134,7 +134,7 @@ Value Shell::with_scope(Scope scope, const Body& body) {
   return change.run(body);
 }
 
-std::string Shell::capture(const Body& body) {
+Value Shell::capture(const Body& body) {
   const Obligation to_take_the_output(*this);
   const StreamChange change(*this, {.input = scope_.streams.input,
                                     .output = std::make_shared<CaptureSink>(),
@@ -193,12 +193,15 @@ vm::Checkpoint Shell::checkpoint() {
   return {.position = capture != nullptr ? capture->size() + output_->buffer().size() : 0};
 }
 
-void Shell::rewind(vm::Checkpoint checkpoint) {
+void Shell::remember(Failure failure) {
   constexpr std::size_t most_remembered = 8;
   if (recovered_.size() == most_remembered) {
     recovered_.erase(recovered_.begin());
   }
-  recovered_.push_back(std::current_exception());
+  recovered_.push_back(std::move(failure));
+}
+
+void Shell::rewind(vm::Checkpoint checkpoint) {
   if (CaptureSink* capture = output_->capture()) {
     capture->truncate(checkpoint.position);
     output_->buffer().resize(checkpoint.position - capture->size());
@@ -210,12 +213,10 @@ std::optional<Failure> Shell::recovered_failure(const Value& record) const {
     const Value* given = record.find(name);
     return given != nullptr && equal(known.field(name), *given);
   };
-  for (const std::exception_ptr& recovered : recovered_ | std::views::reverse) {
-    if (auto failure = exception_as<Failure>(recovered)) {
-      if (const Value known = vm::error_record(*failure);
-          agrees(known, "line") && agrees(known, "cmd")) {
-        return failure;
-      }
+  for (const Failure& failure : recovered_ | std::views::reverse) {
+    if (const Value known = vm::error_record(failure);
+        agrees(known, "line") && agrees(known, "cmd")) {
+      return failure;
     }
   }
   return std::nullopt;

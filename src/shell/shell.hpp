@@ -82,7 +82,7 @@ public:
   Value with_scope(Scope scope, const Body& body);
 
   /// Runs the body, and gives what it wrote to its output.
-  std::string capture(const Body& body);
+  Value capture(const Body& body);
 
   // Output. For input, see `Input`. A reference lasts for the builtin's call, blocks and all.
 
@@ -158,6 +158,7 @@ public:
   Value pipeline(const program::PipelinePlan& plan, vm::Call& call) override;
   vm::Checkpoint checkpoint() override;
   void rewind(vm::Checkpoint checkpoint) override;
+  void remember(Failure failure) override;
   std::shared_ptr<const vm::Context> save_context() override;
   Value run_in_context(const vm::Context& context, const Body& clause) override;
 
@@ -179,7 +180,7 @@ private:
   std::vector<std::unique_ptr<Output>> outputs_;
   Output* output_ = nullptr;
   std::unique_ptr<Environment> environment_;
-  std::vector<std::exception_ptr> recovered_;
+  std::vector<Failure> recovered_;
   std::uint64_t context_changes_ = 0;
   std::uint32_t obligations_ = 0;
   std::uint32_t line_ = 0;

@@ -57,11 +57,12 @@ std::string environment_after(Shell& shell, std::string_view path) {
   const Shell::Restore undo(shell, &Context::allowed_statuses);
   shell.change_context().allowed_statuses.clear();
   try {
-    return shell.capture([&] {
+    const Value output = shell.capture([&] {
       run_command(shell, {"/bin/sh", "-c", script, absolute_path(shell, path)},
                   program::StageKind::program);
       return Value();
     });
+    return std::string(output.as_text());
   } catch (Failure& failure) {
     if (failure.diagnostic.code == failures::program_failed.id) {
       failure.diagnostic.message =

@@ -3,6 +3,7 @@
 #include "os/folder.hpp"
 #include "shell/shell.hpp"
 #include "shell/system.hpp"
+#include "value/text.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -88,24 +89,24 @@ void DescriptorSink::close() {
 
 void CaptureSink::append(std::string_view bytes, Shell* /*shell*/) {
   const std::scoped_lock lock(mutex_);
-  if (bytes.size() > limit - bytes_.size()) {
+  if (bytes.size() > limit - size_) {
     throw Failure(failures::limit, "this captures more than 1 GiB of output",
                   "stream it instead: pipe it to `each-line` or `fold-lines`, or write `> file`");
   }
-  bytes_.append(bytes);
-  size_ = bytes_.size();
+  append_text(text_, bytes);
+  size_ = text_.as_text().size();
 }
 
 void CaptureSink::truncate(std::size_t size) {
   const std::scoped_lock lock(mutex_);
-  bytes_.resize(std::min(size, bytes_.size()));
-  size_ = bytes_.size();
+  shorten_text(text_, size);
+  size_ = text_.as_text().size();
 }
 
-std::string CaptureSink::take() {
+Value CaptureSink::take() {
   const std::scoped_lock lock(mutex_);
   size_ = 0;
-  return std::exchange(bytes_, {});
+  return std::exchange(text_, Value::string(""));
 }
 
 void HeldSink::append(std::string_view bytes, Shell* /*shell*/) {

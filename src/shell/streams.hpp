@@ -98,11 +98,13 @@ public:
   std::size_t size() const { return size_; }
 
   void truncate(std::size_t size);
-  std::string take();
+
+  /// All of it, as a String.
+  Value take();
 
 private:
   std::mutex mutex_;
-  std::string bytes_;
+  Value text_ = Value::string("");
   std::atomic<std::size_t> size_ = 0;
 };
 

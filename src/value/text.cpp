@@ -75,6 +75,14 @@ void append_text(Value& text, std::string_view more) {
   repoint(text, Tag::long_string, object, size);
 }
 
+void shorten_text(Value& text, std::size_t size) {
+  if (size <= Value::longest_short_string) {
+    text = Value::string(text.as_text().substr(0, size));
+  } else if (size < text.as_text().size()) {
+    repoint(text, Tag::long_string, text.object(), size);
+  }
+}
+
 std::span<char> own_bytes(Value& text) {
   if (is_verbatim(text) || (text.is_counted() && !text.is_unique())) {
     text = Value::string(text.as_text());

@@ -16,6 +16,9 @@ namespace leat {
 /// Adds to the end of a String, in amortised O(1) for each byte. `more` may be a part of it.
 void append_text(Value& text, std::string_view more);
 
+/// Cuts a String down to its first bytes, without copying a long one.
+void shorten_text(Value& text, std::size_t size);
+
 /// The same as `Value::string(text.substr(0, size))`. Where the text goes on past a short start, it
 /// takes no branch on the size, which for words or cells a processor cannot predict.
 inline Value string_from_start(std::string_view text, std::size_t size) {

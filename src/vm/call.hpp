@@ -42,6 +42,13 @@ public:
     return machine_.apply(function, std::forward<Arguments>(values)...);
   }
 
+  /// For a builtin to return. It means the same as throwing the failure, and where a script often
+  /// recovers, as from `int` of a cell, it is several times faster.
+  [[nodiscard]] Value fail(Failure failure) const {
+    machine_.set_failure(std::move(failure));
+    return {};
+  }
+
   Machine& machine() const { return machine_; }
 
   Host& host() const { return machine_.host(); }

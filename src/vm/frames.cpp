@@ -190,9 +190,23 @@ std::optional<Position> catch_failure(State& state, std::size_t first_guard, Fai
   if (!guard) {
     return std::nullopt;
   }
-  state.machine.host().rewind(guard->checkpoint);
-  return resume_at(*guard,
-                   guard->position.instruction->hint == 1 ? error_record(failure) : Value());
+  Host& host = state.machine.host();
+  host.rewind(guard->checkpoint);
+  if (guard->position.instruction->hint != 1) {
+    return resume_at(*guard, Value());
+  }
+  Value record = error_record(failure);
+  host.remember(failure);
+  return resume_at(*guard, std::move(record));
+}
+
+Position catch_returned_failure(State& state) {
+  Failure failure = std::exchange(state.returned_failure, std::nullopt).value();
+  if (state.guards.empty() || state.guards.back().activations_left != state.activations_left ||
+      !state.guards.back().capability.is_unit()) {
+    throw std::move(failure);
+  }
+  return catch_failure(state, state.guards.size() - 1, failure).value();
 }
 
 std::optional<Position> catch_abort(State& state, std::size_t first_guard, const Abort& abort) {

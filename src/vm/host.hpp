@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/program.hpp"
+#include "value/failure.hpp"
 #include "value/value.hpp"
 
 #include <atomic>
@@ -42,10 +43,12 @@ public:
   virtual void attend() = 0;
 
   /// Taken before the body of each `recover`, so it must be cheap. Nothing is called if the body
-  /// succeeds; if it fails, `rewind` is, before the handler, with the failure as the current
-  /// exception.
+  /// succeeds; if it fails, `rewind` is, before the handler.
   virtual Checkpoint checkpoint() = 0;
   virtual void rewind(Checkpoint checkpoint) = 0;
+
+  /// Gets each failure whose error record goes to a handler, which may raise it again.
+  virtual void remember(Failure failure) = 0;
 
   /// Called as each `handle` begins. It should make its result the current context.
   virtual std::shared_ptr<const Context> save_context() = 0;

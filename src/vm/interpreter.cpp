@@ -159,9 +159,9 @@ public:
     jump_when(Holds()(b().as_int(), right<source>().as_int()));
   }
 
-  template <typename Holds>
+  template <typename Holds, Right source>
   LEAT_STEP void jump_by_floats() {
-    jump_when(Holds()(float_of(b()), float_of(c())));
+    jump_when(Holds()(float_of(b()), float_of(right<source>())));
   }
 
   LEAT_STEP void jump_unless_tag() { jump_when(!same_text(b().variant_tag(), k())); }
@@ -227,7 +227,8 @@ public:
 
   LEAT_STEP void map_builtin() {
     Call call = begin_outside_call({&c(), 1});
-    give(map_items(std::move(b()), std::bit_cast<BuiltinBody>(k().word()), call));
+    give_unless_failed(
+        map_items(state_, std::move(b()), std::bit_cast<BuiltinBody>(k().word()), call));
   }
 
   LEAT_STEP void reserve_list() {
@@ -461,7 +462,9 @@ public:
 
   LEAT_STEP void begin_recover() {
     save();
-    state_.guards.push_back({.position = state_.position, .checkpoint = host().checkpoint()});
+    state_.guards.push_back({.position = state_.position,
+                             .checkpoint = host().checkpoint(),
+                             .activations_left = state_.activations_left});
     ++at_;
   }
 
@@ -673,7 +676,7 @@ private:
   /// Makes the arguments in the window the only values of this frame, and counts them.
   LEAT_STEP std::size_t move_arguments_down() {
     const Value* const end = &b();
-    Value* parameter = base_;
+    Value* parameter = base_ + at_->hint;
     for (Value* argument = &a() + window_header; argument < end; ++argument) {
       *parameter++ = std::move(*argument);
     }
@@ -696,7 +699,15 @@ private:
 
   LEAT_STEP void end_outside_call(Value result) {
     release_from(&b(), &c());
-    give(std::move(result));
+    give_unless_failed(std::move(result));
+  }
+
+  LEAT_STEP void give_unless_failed(Value result) {
+    if (state_.returned_failure) [[unlikely]] {
+      go(catch_returned_failure(state_));
+    } else {
+      give(std::move(result));
+    }
   }
 
   State& state_;

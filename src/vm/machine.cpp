@@ -135,6 +135,10 @@ void Machine::apply_each(const Value& function, std::span<const Value> arguments
   activate(function, {&first, 1}, stubs::apply_next);
 }
 
+void Machine::set_failure(Failure failure) {
+  state_->returned_failure = std::move(failure);
+}
+
 /// The call returns to the instruction `after`.
 Value Machine::activate(const Value& function, std::span<Value> arguments,
                         const Instruction& after) {

@@ -63,6 +63,9 @@ public:
   void apply_each(const Value& function, std::span<const Value> arguments,
                   std::span<Value> results);
 
+  /// See `Call::fail`.
+  void set_failure(Failure failure);
+
 private:
   Value activate(const Value& function, std::span<Value> arguments, const Instruction& after);
 

@@ -73,8 +73,12 @@
   OP(greater_equal_int_literal, jump_by_ints<std::greater_equal<>, Right::k>())                    \
   OP(equal_int_literal, jump_by_ints<std::equal_to<>, Right::k>())                                 \
   OP(not_equal_int_literal, jump_by_ints<std::not_equal_to<>, Right::k>())                         \
-  OP(less_float, jump_by_floats<std::less<>>())                                                    \
-  OP(less_equal_float, jump_by_floats<std::less_equal<>>())                                        \
+  OP(less_float, jump_by_floats<std::less<>, Right::c>())                                          \
+  OP(less_equal_float, jump_by_floats<std::less_equal<>, Right::c>())                              \
+  OP(less_float_literal, jump_by_floats<std::less<>, Right::k>())                                  \
+  OP(less_equal_float_literal, jump_by_floats<std::less_equal<>, Right::k>())                      \
+  OP(greater_float_literal, jump_by_floats<std::greater<>, Right::k>())                            \
+  OP(greater_equal_float_literal, jump_by_floats<std::greater_equal<>, Right::k>())                \
   /* Jump if the order of b and c, or b and k, is among the hint's outcomes. */                    \
   OP(order, jump_by_order<Right::c>())                                                             \
   OP(order_literal, jump_by_order<Right::k>())                                                     \
@@ -102,7 +106,8 @@
   OP(call_sibling, call_known<true>())                                                             \
   /* Replaces this call by one in the window a..b. No register from c on needs releasing. */       \
   OP(tail_call, tail_call())                                                                       \
-  /* The same when the function calls itself: it jumps back to its start. */                       \
+  /* The same when the function calls itself: it jumps back to its start. The hint counts the      \
+     first parameters that stay as they are, and are not in the window. */                         \
   OP(repeat, repeat())                                                                             \
   /* Returns b. No register from c on needs releasing. */                                          \
   OP(finish, finish())                                                                             \

@@ -20,6 +20,9 @@ namespace {
 /// Text up to this long is put together on the stack, and allocated once.
 constexpr std::size_t longest_staged_text = 512;
 
+/// What an item points at may lie anywhere, so it is fetched this many turns before its own.
+constexpr std::size_t items_ahead = 12;
+
 std::string count_elements(std::size_t count) {
   return fmt::format("{} element{}", count, count == 1 ? "" : "s");
 }
@@ -97,13 +100,16 @@ void update_place(Value& root, std::span<const Value> path, Value replacement) {
   *place = std::move(replacement);
 }
 
-Value map_items(Value list, BuiltinBody body, Call& call) {
+Value map_items(const State& state, Value list, BuiltinBody body, Call& call) {
   const std::size_t size = list.items().size();
   Value results = reserved_list(size);
   Host& host = call.host();
   Value& argument = call[0];
-  for (std::size_t position = 0; position < size; ++position) {
+  for (std::size_t position = 0; position < size && !state.returned_failure; ++position) {
     host.poll();
+    if (position + items_ahead < size && list.items()[position].is_counted()) {
+      __builtin_prefetch(list.items()[position + items_ahead].object());
+    }
     argument = take_item(list, position);
     push_reserved(results, body(call));
   }

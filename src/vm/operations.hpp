@@ -3,6 +3,7 @@
 
 #include "value/value.hpp"
 #include "vm/builtin.hpp"
+#include "vm/state.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -29,7 +30,8 @@ inline std::size_t position_of_index(std::int64_t index, std::size_t size) {
 [[noreturn]] void fail_out_of_range(const Value& list, std::int64_t index);
 [[noreturn]] void fail_pattern_length(const Value& list, std::size_t wanted, bool allows_more);
 
-/// The builtin's result for each item. The call has one argument, which this sets.
-Value map_items(Value list, BuiltinBody body, Call& call);
+/// The builtin's result for each item. The call has one argument, which this sets. It stops at a
+/// returned failure.
+Value map_items(const State& state, Value list, BuiltinBody body, Call& call);
 
 } // namespace leat::vm

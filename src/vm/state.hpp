@@ -49,6 +49,8 @@ struct Guard {
   Checkpoint checkpoint;
   /// `()` for a `recover`.
   Value capability;
+  /// Tells which call from C++ it belongs to.
+  std::int64_t activations_left = 0;
 };
 
 /// What is left of a `Machine::apply_each`. Its calls all use one window.
@@ -74,6 +76,8 @@ struct State {
   Value* top = stack.bottom();
   /// The innermost that is running.
   Batch* batch = nullptr;
+  /// Only between a builtin's `Call::fail` and the end of its instruction.
+  std::optional<Failure> returned_failure;
   std::vector<Guard> guards;
   std::vector<Value> gathered_arguments;
 };
@@ -123,6 +127,9 @@ void interpret(State& state, Position start);
 std::optional<Position> catch_failure(State& state, std::size_t first_guard, Failure& failure);
 std::optional<Position> catch_abort(State& state, std::size_t first_guard, const Abort& abort);
 void unwind(State& state, std::size_t first_guard);
+
+/// Takes the returned failure. It is thrown, unless a guard stops it before any C++ frame would.
+Position catch_returned_failure(State& state);
 
 /// Removes the innermost guard, and expires its capability.
 void drop_guard(State& state);

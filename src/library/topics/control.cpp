@@ -2,6 +2,7 @@
 #include "library/library.hpp"
 #include "shell/shell.hpp"
 #include "value/record.hpp"
+#include "value/text.hpp"
 
 #include <fmt/core.h>
 
@@ -36,11 +37,11 @@ Value raise_record(vm::Call& call) {
       command != nullptr && command->is(ValueKind::string)) {
     failure.command = command->as_text();
   }
-  throw Failure(std::move(failure));
+  return call.fail(std::move(failure));
 }
 
 Value raise_message(vm::Call& call) {
-  throw Failure(failures::raised, std::string(call.text(0)));
+  return call.fail({failures::raised, std::string(call.text(0))});
 }
 
 Value exit_script(vm::Call& call) {
@@ -97,9 +98,10 @@ Value complete_block(vm::Call& call) {
       own_message = failure.diagnostic.message + '\n';
     }
   }
-  return make_record({{"status", Value::integer(status)},
-                      {"stdout", Value::string(output->take())},
-                      {"stderr", Value::string(errors->take() + own_message)}});
+  Value error_text = errors->take();
+  append_text(error_text, own_message);
+  return make_record(
+      {{"status", Value::integer(status)}, {"stdout", output->take()}, {"stderr", error_text}});
 }
 
 /// A try that may not be the last. If it fails there is no value, and its output is dropped.

@@ -65,6 +65,7 @@ Value run_audited(vm::Call& call) {
     outcome = Value::variant("ok", apply_overseen(call, audited, call[0]));
   } catch (const Failure& failure) {
     shell.rewind(checkpoint);
+    shell.remember(failure);
     outcome = Value::variant("err", vm::error_record(failure));
   }
   return make_record({{"outcome", outcome}, {"trail", trail->close()}});

@@ -13,20 +13,15 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 namespace leat::library {
 namespace {
 
-template <typename Number>
-Number read_or_fail(std::string_view builtin, std::string_view text,
-                    std::expected<Number, BadNumeral> (*read)(std::string_view)) {
-  const auto number = read(text);
-  if (!number) {
-    throw Failure(failures::bad_argument,
-                  fmt::format("{}: \"{}\" {}", builtin, excerpt(text), number.error().problem),
-                  number.error().hint);
-  }
-  return *number;
+Value fail_to_read(const vm::Call& call, std::string_view builtin, BadNumeral bad) {
+  return call.fail({failures::bad_argument,
+                    fmt::format("{}: \"{}\" {}", builtin, excerpt(call.text(0)), bad.problem),
+                    std::move(bad.hint)});
 }
 
 Failure too_large_for_int(std::string_view builtin, const Value& number) {
@@ -50,14 +45,17 @@ Value rounded_to_int(std::string_view builtin, const Value& number, double (*rou
 
 Value to_int(vm::Call& call) {
   if (call[0].is(ValueKind::string)) {
-    return Value::integer(read_or_fail("int", call.text(0), read_int));
+    auto number = read_int(call.text(0));
+    return number ? Value::integer(*number) : fail_to_read(call, "int", std::move(number).error());
   }
   return rounded_to_int("int", call[0], [](double number) { return std::trunc(number); });
 }
 
 Value to_float(vm::Call& call) {
   if (call[0].is(ValueKind::string)) {
-    return Value::floating(read_or_fail("float", call.text(0), read_float));
+    auto number = read_float(call.text(0));
+    return number ? Value::floating(*number)
+                  : fail_to_read(call, "float", std::move(number).error());
   }
   return finite_float(call[0].as_float());
 }

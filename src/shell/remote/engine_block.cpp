@@ -33,9 +33,9 @@ Streams planned_streams(Link& link, const wire::StreamPlan& plan,
   return streams;
 }
 
-void send_captured(Link& link, const std::string& bytes) {
+void send_captured(Link& link, std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += wire::chunk_size) {
-    link.send(wire::Output{false, bytes.substr(at, wire::chunk_size)});
+    link.send(wire::Output{false, std::string(bytes.substr(at, wire::chunk_size))});
   }
 }
 
@@ -83,7 +83,7 @@ void serve_block(Link& link, const vm::BuiltinTable& builtins, wire::RunBlock re
   if (was_stopped && scope.strays) {
     scope.strays->end();
   }
-  send_captured(link, capture->take());
+  send_captured(link, capture->take().as_text());
   send_outcome(link, session, unpacker, outcome);
 }
 

@@ -132,15 +132,32 @@ Register Compiler::fill_window(Nodes operands, bool needs_function) {
   return *home;
 }
 
+/// How many of the first arguments of a function's call of itself are in their registers already.
+std::uint16_t Compiler::unchanged_parameters(Nodes arguments) const {
+  std::uint16_t count = 0;
+  while (count < std::min<std::size_t>(arguments.size(), UINT16_MAX) &&
+         node(arguments[count]).last_use &&
+         local_register(arguments[count]) == Register() + count) {
+    ++count;
+  }
+  return count;
+}
+
 void Compiler::compile_known_call(NodeId id, FunctionId callee, Target target) {
   const bool is_tail = target.kind == Target::Kind::returned;
   const Register window = is_tail ? out_.allocate_uncounted() : out_.allocate();
   out_.allocate_uncounted();
-  fill_registers(program_.operands(id).subspan(1));
+  const Nodes arguments = program_.operands(id).subspan(1);
+  const std::uint16_t kept = is_tail ? unchanged_parameters(arguments) : 0;
+  fill_registers(arguments.subspan(kept));
   if (is_tail) {
-    out_.emit_back(
-        {.op = Opcode::repeat, .a = window, .b = out_.top(), .c = out_.counted_end(), .node = id},
-        starts_[callee.index]);
+    out_.emit_back({.op = Opcode::repeat,
+                    .hint = kept,
+                    .a = window,
+                    .b = out_.top(),
+                    .c = out_.counted_end(),
+                    .node = id},
+                   starts_[callee.index]);
     return;
   }
   const bool is_sibling = !program_.functions[callee].captures.empty();

@@ -112,6 +112,7 @@ private:
   program::FunctionId known_callee(Nodes operands) const;
   void compile_apply(NodeId id, Target target);
   Register fill_window(Nodes operands, bool needs_function);
+  std::uint16_t unchanged_parameters(Nodes arguments) const;
   void compile_known_call(NodeId id, program::FunctionId callee, Target target);
   void compile_outside_call(NodeId id, Register place);
   void compile_effect(NodeId id, Register place);

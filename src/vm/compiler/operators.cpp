@@ -81,6 +81,11 @@ constexpr std::array int_literal_comparisons{
     Opcode::less_int_literal,    Opcode::equal_int_literal,     Opcode::less_equal_int_literal,
     Opcode::greater_int_literal, Opcode::not_equal_int_literal, Opcode::greater_equal_int_literal};
 
+/// The same for Floats, whose equality has no opcode of its own.
+constexpr std::array float_literal_comparisons{
+    Opcode::less_float_literal,    Opcode::equality_literal, Opcode::less_equal_float_literal,
+    Opcode::greater_float_literal, Opcode::equality_literal, Opcode::greater_equal_float_literal};
+
 /// Turns a generic comparison of two registers into a typed one, if there is one.
 void specialise_comparison(Instruction& test, Ground ground) {
   if (ground != Ground::integer && (ground != Ground::floating || test.op == Opcode::equality)) {
@@ -196,12 +201,16 @@ void Compiler::jump_if_comparison(NodeId id, bool truth, ForwardLabel& target) {
     std::swap(left, right);
     wanted = mirrored(wanted);
   }
-  std::optional<Value> literal = ground == Ground::floating ? std::nullopt : literal_of(right);
+  std::optional<Value> literal = literal_of(right);
   const Operand first = operand(left);
   Instruction test{.takes_b = first.may_be_taken, .hint = wanted, .b = first.place, .node = id};
   if (literal) {
     test.op = is_equality ? Opcode::equality_literal : Opcode::order_literal;
-    test.op = ground == Ground::integer ? int_literal_comparisons[wanted - 1] : test.op;
+    if (ground == Ground::integer) {
+      test.op = int_literal_comparisons[wanted - 1];
+    } else if (ground == Ground::floating) {
+      test.op = float_literal_comparisons[wanted - 1];
+    }
     test.literal = std::move(*literal);
   } else {
     const Operand second = operand(right);

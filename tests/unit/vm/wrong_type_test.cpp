@@ -30,6 +30,8 @@ public:
 
   void rewind(Checkpoint) override {}
 
+  void remember(Failure) override {}
+
   std::shared_ptr<const Context> save_context() override { return nullptr; }
 
   Value run_in_context(const Context&, const std::function<Value()>& clause) override {
