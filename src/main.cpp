@@ -21,6 +21,7 @@
 #include <algorithm>
 #include <array>
 #include <exception>
+#include <new>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -87,6 +88,9 @@ int main(int count, char** words) {
     const std::vector<std::string_view> line(words, words + count);
     return line.empty() ? leat::dispatch("", {})
                         : leat::dispatch(line.front(), std::span(line).subspan(1));
+  } catch (const std::bad_alloc&) {
+    (void)leat::os::write_all(STDERR_FILENO, "leat: out of memory\n");
+    return 1;
   } catch (const std::exception& fault) {
     (void)leat::os::write_all(STDERR_FILENO, "leat: internal error, not the script's fault: ");
     (void)leat::os::write_all(STDERR_FILENO, fault.what());

@@ -1,6 +1,7 @@
 """Each stated limit from both sides, and memory that stays flat, under caps on memory and time."""
 
 import resource
+import subprocess
 import unittest
 
 from support import LEAT, LeatTest
@@ -16,7 +17,10 @@ def cap():
 
 class LimitTest(LeatTest):
     def run_capped(self, script):
-        return self.leat(self.write("t.leat", script + "\n"), preexec_fn=cap)
+        """The cap is on processor time, which a busy machine does not use up."""
+        shell = self.start(LEAT, self.write("t.leat", script + "\n"), preexec_fn=cap)
+        stdout, stderr = shell.communicate(timeout=LONG_RUN_SECONDS)
+        return subprocess.CompletedProcess(shell.args, shell.returncode, stdout, stderr)
 
     def assert_limit(self, script_of, limit, code, status, margin=1):
         within = self.run_capped(script_of(limit))
