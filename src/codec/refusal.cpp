@@ -80,7 +80,8 @@ std::string record_for_list_hint(const Value& record) {
   const auto is_list = [](const Value& value) { return value.is(ValueKind::list); };
   const auto list = std::ranges::find_if(record.values(), is_list);
   if (list == record.values().end()) {
-    return "`values` or `entries` makes a list of it; " + hint;
+    return "`values` or `entries` makes a list of it, and `[...[:], ...$a, ...$b]` merges two; " +
+           hint;
   }
   const Value& key = record.keys()[static_cast<std::size_t>(list - record.values().begin())];
   return fmt::format("its `{}` is a list; {}", excerpt(key.as_text()), hint);
@@ -92,7 +93,18 @@ std::string mismatch_hint(const Value& found, const Shape& shape) {
            "}]`";
   }
   if (found.is_unit()) {
-    return "`?? default` after the index accepts a field that is null";
+    return "`?? default` after a field's name accepts null; for an element or a computed key, "
+           "write `admit $x ? default`";
+  }
+  if (shape.need == Need::unit) {
+    return "`$r[name]?` tells a field that is null, `none, from one that is not, `some";
+  }
+  if (shape.need == Need::block && found.is(ValueKind::boolean)) {
+    return "`!` runs a block; `not` gives the other Bool";
+  }
+  if (shape.need == Need::variable && found.is(ValueKind::record) &&
+      shape.kind == types::scalar_kind) {
+    return "read one field, as $r[name] (not $r.name), or the whole as JSON, with !{str $r}";
   }
   if (found.is(ValueKind::floating) && !std::isfinite(found.as_float())) {
     return "no Float holds this number; it can only be shown or passed through";

@@ -103,14 +103,26 @@ public:
   }
 
 private:
+  /// As the last parameter of `float`, `round` and `fixed` does.
+  bool takes_any_number(Type parameter) const {
+    const auto shares_it = [&](const BuiltinParameter& other) {
+      return body_.store.same(other.type, parameter);
+    };
+    const Form result = body_.store.form(type_.result);
+    const types::Kind kind = body_.store[parameter].kind;
+    return (result == Form::integer || result == Form::floating || result == Form::string) &&
+           (kind == types::number_kind || kind == types::comparable_kind) &&
+           std::ranges::count_if(type_.parameters, shares_it) == 1;
+  }
+
   /// A callback whose result is kept is passed at a type with its own result and output.
   Parameter parameter_for(const BuiltinParameter& parameter) {
     if (parameter.passing == Passing::dropped) {
       return {parameter.type, usage_dropped};
     }
     if (parameter.passing != Passing::kept) {
-      return {parameter.type,
-              callback_usage(body_, parameter.type, type_.result, call_.flow.usage)};
+      return {parameter.type, callback_usage(body_, parameter.type, type_.result, call_.flow.usage),
+              takes_any_number(parameter.type)};
     }
     std::vector<Type> arguments;
     for (Type arrow = parameter.type; arguments.size() < parameter.arity;) {

@@ -153,6 +153,16 @@ Typed expand_call(Body& body, Call call, std::size_t arity,
           block_type(body.store, parameter_types, run.modes, run.value.type, body.origin(call.at))};
 }
 
+Typed infer_passed(Body& body, const Argument& argument, const Parameter& parameter) {
+  if (parameter.takes_any_number && !argument.value) {
+    const types::Kind kind = body.store[parameter.type].kind;
+    if (const auto defaulted = infer_defaulted_number(body, argument.syntax, kind)) {
+      return *defaulted;
+    }
+  }
+  return infer_argument(body, argument, parameter.type, parameter.usage);
+}
+
 } // namespace
 
 Typed load_module(Body& body, SyntaxId call) {
@@ -239,8 +249,7 @@ std::vector<NodeId> pass_arguments(Body& body, const Call& call,
     for (std::size_t at = 0; at < parameters.size(); ++at) {
       const Argument& argument = call.arguments[at];
       if (is_block_literal(body, argument) == blocks) {
-        const Typed value =
-            infer_argument(body, argument, parameters[at].type, parameters[at].usage);
+        const Typed value = infer_passed(body, argument, parameters[at]);
         body.expect(value.type, parameters[at].type, argument.syntax, need);
         operands[at] = value.node;
       }

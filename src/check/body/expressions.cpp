@@ -34,10 +34,6 @@ Op operator_spelled(std::string_view text) {
   throw IntegrityFailure("the parser made an operator that the checker does not know");
 }
 
-bool is_numeral(const Body& body, SyntaxId node) {
-  return body.kind(node) == Kind::integer || body.kind(node) == Kind::floating;
-}
-
 /// One operator and its two operands.
 class BinaryInference {
 public:
@@ -74,10 +70,15 @@ private:
     right_ = infer_operand(body_, right_at_, left_.type);
   }
 
+  Typed infer_any_number(SyntaxId operand) {
+    const auto defaulted = infer_defaulted_number(body_, operand, types::number_kind);
+    return defaulted ? *defaulted : infer_value(body_, operand);
+  }
+
   /// For operators that take any two numbers, where a numeral need not follow its neighbour.
   void infer_separate_numbers() {
-    left_ = infer_value(body_, left_at_);
-    right_ = infer_value(body_, right_at_);
+    left_ = infer_any_number(left_at_);
+    right_ = infer_any_number(right_at_);
     body_.expect(left_.type, types::number_kind, left_at_, need_);
     body_.expect(right_.type, types::number_kind, right_at_, need_);
   }
@@ -169,6 +170,10 @@ private:
 };
 
 } // namespace
+
+bool is_numeral(const Body& body, SyntaxId node) {
+  return body.kind(node) == Kind::integer || body.kind(node) == Kind::floating;
+}
 
 Typed infer_operand(Body& body, SyntaxId node, Type expected) {
   Typed value = infer_value(body, node, expected);

@@ -99,10 +99,17 @@ Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const types:
 Typed infer_index(Body& body, SyntaxId node);
 Typed infer_optional(Body& body, SyntaxId node);
 Typed infer_defaulted(Body& body, SyntaxId node);
+
+/// For a use that takes any value of the kind, as `float` and `/` do. If the node is a path with a
+/// numeral for its default, this gives its value, and the numeral does not fix the place's type.
+std::optional<Typed> infer_defaulted_number(Body& body, SyntaxId node, types::Kind kind);
+
 Typed read_field(Body& body, Typed base, SyntaxId base_at, SyntaxId label, SyntaxId at,
                  bool optional = false);
 
 // expressions.cpp
+
+bool is_numeral(const Body& body, SyntaxId node);
 
 /// A value inside `$[…]`, where an integer numeral may turn out to be a Float.
 Typed infer_operand(Body& body, SyntaxId node, Type expected = {});
@@ -194,6 +201,8 @@ Typed call_value(Body& body, Typed callee, Call call);
 struct Parameter {
   Type type;
   UsageId usage = usage_kept;
+  /// Its type is a variable that nothing else shares, and that admits any number.
+  bool takes_any_number = false;
 };
 
 /// Block literals go last, so that the other arguments tell them their parameters' types.

@@ -197,6 +197,21 @@ bool swallows_operator(const Body& body, SyntaxId path, SyntaxId otherwise) {
   return is_literal && (adds_to_zero || compares) && !body.tree.file->text(between).contains('(');
 }
 
+/// What stands alone inside any `$[…]` and `!{…}`.
+SyntaxId without_brackets(const Body& body, SyntaxId node) {
+  while (true) {
+    const Kind kind = body.kind(node);
+    if (kind == Kind::expression || (kind == Kind::statements && body.children(node).size() == 1)) {
+      node = body.child(node, 0);
+    } else if (kind == Kind::force && body.kind(body.child(node, 0)) == Kind::block &&
+               body.children(body.child(body.child(node, 0), 0)).empty()) {
+      node = body.child(body.child(node, 0), 1);
+    } else {
+      return node;
+    }
+  }
+}
+
 /// Whether a record with fields set, `[...$r, a: 1]`, goes to a place that only fields lead to.
 bool reshapes_place(const Body& body, SyntaxId place, const Argument& value) {
   if (value.value || body.kind(value.syntax) != Kind::record ||
@@ -295,6 +310,22 @@ Typed infer_defaulted(Body& body, SyntaxId node) {
   const BindingId found = body.code.binding(left);
   return {emit_lookup(body, node, path, found, body.code.read(left, found), otherwise.node),
           path.place.type};
+}
+
+std::optional<Typed> infer_defaulted_number(Body& body, SyntaxId node, types::Kind kind) {
+  node = without_brackets(body, node);
+  if (body.kind(node) != Kind::defaulted || body.kind(body.child(node, 0)) != Kind::index ||
+      !is_numeral(body, body.child(node, 1))) {
+    return std::nullopt;
+  }
+  const SyntaxId left = body.child(node, 0);
+  const Path path = infer_path(body, left, Access::optional);
+  const Typed otherwise = infer_value(body, body.child(node, 1));
+  body.expect(path.place.type, kind, left, {.word = "??", .use = node});
+  const bool alike = body.store.form(path.place.type) == body.store.form(otherwise.type);
+  const BindingId found = body.code.binding(left);
+  return Typed{emit_lookup(body, node, path, found, body.code.read(left, found), otherwise.node),
+               alike ? otherwise.type : body.fresh(kind)};
 }
 
 Typed infer_update(Body& body, const Call& call) {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace leat::codec {
 
@@ -20,6 +21,20 @@ bool is_blank_text(std::string_view text) {
 
 bool is_blank_cell(const Value& cell) {
   return is_blank_text(cell.as_text());
+}
+
+bool has_digits(const Value& cell) {
+  return cell.as_text().find_first_of("0123456789") != std::string_view::npos;
+}
+
+/// A number, a date or a time.
+bool is_figure(const Value& cell) {
+  return has_digits(cell) &&
+         cell.as_text().find_first_not_of("0123456789+-.,:/% ") == std::string_view::npos;
+}
+
+bool could_be_name(const Value& cell) {
+  return !is_blank_cell(cell) && !has_digits(cell);
 }
 
 /// How many cells there are, less the blank ones at the end.
@@ -65,6 +80,7 @@ Record CsvRows::take(std::span<const std::string_view> cells, std::size_t line) 
 Value CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {
   const std::size_t filled = filled_length(cells);
   if (filled == 0) {
+    follows_blank_row_ = header_line_ != 0;
     return {};
   }
   if (awaits_header()) {
@@ -85,6 +101,7 @@ Value CsvRows::take_unusual(std::span<Value> cells, std::size_t line) {
                             "if several files were joined, decode each by itself; "
                             "`from-csv-with [header: false]` takes every row as data");
   }
+  check_for_title(cells, line);
   ++rows_taken_;
   return first_columns(cells.size()).make_record(cells);
 }
@@ -108,6 +125,26 @@ void CsvRows::take_header(std::span<const Value> cells, std::size_t line) {
     }
   }
   columns_ = columns.interned();
+}
+
+/// A title may have as many cells as the table. Then it shows by a blank row under it, a row of
+/// names, and straight after those a row with figures.
+void CsvRows::check_for_title(std::span<const Value> cells, std::size_t line) {
+  const bool is_set_off = std::exchange(follows_blank_row_, false);
+  if (rows_taken_ == 0 && is_set_off && cells.size() == columns_.size() &&
+      std::ranges::all_of(cells, could_be_name)) {
+    second_header_line_ = line;
+  }
+  if (rows_taken_ != 1 || second_header_line_ == 0 || is_set_off ||
+      std::ranges::none_of(cells, is_figure)) {
+    return;
+  }
+  throw origin_.malformed(
+      second_header_line_, 0,
+      fmt::format("this row looks like the header, so line {} (`{}`) may be a title", header_line_,
+                  excerpt(columns_.names().front().as_text(), 40)),
+      fmt::format("{}; if it is data, skip as many and name the columns, with `header: [a, b]`",
+                  title_hint(second_header_line_ - 1)));
 }
 
 /// A later file's header may still have its byte-order mark.

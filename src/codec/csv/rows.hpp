@@ -43,6 +43,7 @@ private:
 
   Value take_unusual(std::span<Value> cells, std::size_t line);
   void take_header(std::span<const Value> cells, std::size_t line);
+  void check_for_title(std::span<const Value> cells, std::size_t line);
   bool repeats_header(std::span<const Value> cells) const;
   const Keys& first_columns(std::size_t count);
   Failure too_many_cells(std::size_t count, std::size_t line) const;
@@ -58,6 +59,9 @@ private:
   std::size_t header_line_ = 0;
   std::size_t header_cells_ = 0;
   std::size_t rows_taken_ = 0;
+  bool follows_blank_row_ = false;
+  /// The line of a first row that a blank one sets off from the header, if it has only names.
+  std::size_t second_header_line_ = 0;
 };
 
 } // namespace leat::codec

@@ -170,6 +170,14 @@ bool is_in_word(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0;
 }
 
+/// Whether the text ends in an escape from \uD800 to \uDBFF, which another must follow.
+bool ends_in_half_pair(std::string_view text) {
+  constexpr std::size_t escape_size = 6;
+  text.remove_prefix(text.size() - std::min(text.size(), escape_size));
+  return text.size() == escape_size && (text.starts_with("\\ud") || text.starts_with("\\uD")) &&
+         std::string_view("89abAB").contains(text[3]);
+}
+
 std::string hint_for_unexpected(std::string_view before, std::string_view rest, bool is_at_start) {
   const std::size_t last = before.find_last_not_of(json_spaces);
   const bool follows_comma = last != std::string_view::npos && before[last] == ',';
@@ -184,6 +192,15 @@ std::string hint_for_unexpected(std::string_view before, std::string_view rest, 
   }
   if (rest.starts_with('/') || rest.starts_with('#')) {
     return "JSON has no comments";
+  }
+  if (rest.starts_with("\x1b[")) {
+    return "this is a colour code for a terminal; turn the writer's colours off";
+  }
+  if (rest.starts_with(utf8_mark)) {
+    return "this is a byte-order mark; if several files were joined, decode each by itself";
+  }
+  if (is_at_start && rest.starts_with(',')) {
+    return "no comma stands between documents; a list of them needs `[` and `]` around it";
   }
   if (static_cast<unsigned char>(rest.front()) < ' ') {
     return "inside JSON text, a line end or other control character must be an escape, such as \\n";
@@ -307,7 +324,7 @@ private:
       return origin_.too_long(position_.line);
     }
     if (error == Code::illegal_leading_surrogate || error == Code::illegal_trailing_surrogate ||
-        error == Code::expected_utf16_escape) {
+        error == Code::expected_utf16_escape || ends_in_half_pair(before)) {
       return malformed("a \\u escape is half of a surrogate pair, which is no character",
                        "the writer may have cut a text in the middle of a character");
     }

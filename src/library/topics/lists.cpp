@@ -1,5 +1,6 @@
 // Making, cutting, searching and reshaping lists.
 #include "base/text.hpp"
+#include "library/character_places.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
 #include "value/compare.hpp"
@@ -30,7 +31,7 @@ std::size_t stored_size(const Value& sized) {
 
 Value length_of(vm::Call& call) {
   const bool is_text = call[0].is(ValueKind::string);
-  const std::size_t size = is_text ? character_count(call.text(0)) : stored_size(call[0]);
+  const std::size_t size = is_text ? count_characters(call[0]) : stored_size(call[0]);
   return Value::integer(static_cast<std::int64_t>(size));
 }
 
@@ -139,6 +140,12 @@ Value concatenate_lists(vm::Call& call) {
     size += list.items().size();
   }
   check_list_size("concat", size);
+  if (call[0].items().size() == 2) {
+    // An accumulator grows in place, as it does in `[...$a, ...$b]`.
+    Value first = take_item(call[0], 0);
+    append_list(first, take_item(call[0], 1));
+    return first;
+  }
   Value joined = reserved_list(size);
   for (std::size_t position = 0; position < call[0].items().size(); ++position) {
     append_items(joined, take_item(call[0], position));

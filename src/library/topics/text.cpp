@@ -1,6 +1,7 @@
 // Searching, cutting and joining text. Bytes that are not UTF-8 pass through.
 #include "base/text.hpp"
 
+#include "library/character_places.hpp"
 #include "library/characters.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
@@ -131,16 +132,16 @@ Value replace_all(vm::Call& call) {
 }
 
 Value slice_text(vm::Call& call) {
-  std::string_view text = call.text(2);
+  const std::string_view text = call.text(2);
   const bool counts_back = call.integer(0) < 0 || call.integer(1) < 0;
-  const auto length = static_cast<std::int64_t>(counts_back ? character_count(text) : 0);
+  const auto length = static_cast<std::int64_t>(counts_back ? count_characters(call[2]) : 0);
   const auto place = [&](std::int64_t index) {
     return clamp_count(index < 0 ? index + length : index, text.size());
   };
   const std::size_t from = place(call.integer(0));
   const std::size_t below = std::max(from, place(call.integer(1)));
-  text.remove_prefix(first_characters(text, from).size());
-  return Value::string(first_characters(text, below - from));
+  const std::string_view rest = text.substr(offset_of_character(call[2], from));
+  return Value::string(first_characters(rest, below - from));
 }
 
 std::string_view indentation_of(std::string_view line) {
