@@ -126,8 +126,9 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string escape_controls(std::string_view text) {
-  std::string escaped;
-  escaped.reserve(text.size());
+  const auto is_printable_ascii = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  std::string escaped(text.begin(), std::ranges::find_if_not(text, is_printable_ascii));
+  text.remove_prefix(escaped.size());
   while (!text.empty()) {
     const auto [code, size] = decode_character(text);
     if (code == '\n') {

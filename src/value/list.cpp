@@ -138,6 +138,14 @@ Value reserved_list(std::size_t capacity) {
   return capacity == 0 ? Value::empty_list() : Value(Tag::list, new_object<ListObject>(capacity));
 }
 
+Value blank_list(std::size_t size) {
+  Value list = reserved_list(size);
+  if (size != 0) {
+    std::uninitialized_default_construct_n(claim_slots(list, End::back, size), size);
+  }
+  return list;
+}
+
 Value make_list(std::span<const Value> items) {
   Value list = reserved_list(items.size());
   if (!items.empty()) {

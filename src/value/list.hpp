@@ -21,6 +21,9 @@ Value move_to_list(std::span<Value> items);
 /// An empty list with room for this many items.
 Value reserved_list(std::size_t capacity);
 
+/// A list of this many `()`, to be filled through `own_items`.
+Value blank_list(std::size_t size);
+
 void push_back_slowly(Value& list, Value&& item);
 
 /// Adding at either end is amortised O(1), even while the shorter list is still held.
@@ -56,6 +59,20 @@ Value slice_list(Value list, std::size_t from, std::size_t below);
 
 /// The items, to be changed or moved from. They are copied first if another list can see them.
 std::span<Value> own_items(Value& list);
+
+inline void prefetch_object(const Value& value) {
+  if (value.is_counted()) {
+    __builtin_prefetch(value.object());
+  }
+}
+
+/// For a walk over items. What they point at may lie anywhere, so each is fetched some turns early.
+inline void prefetch_ahead(std::span<const Value> items, std::size_t position) {
+  constexpr std::size_t turns = 24;
+  if (position + turns < items.size()) {
+    prefetch_object(items[position + turns]);
+  }
+}
 
 /// One item of a list that will not be asked for it again: moved out, if nothing else can see it.
 inline Value take_item(Value& list, std::size_t position) {

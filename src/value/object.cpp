@@ -5,6 +5,7 @@
 #include "value/heap.hpp"
 #include "value/key_table.hpp"
 #include "value/layout.hpp"
+#include "value/list.hpp"
 #include "value/value.hpp"
 
 #include <cstddef>
@@ -18,9 +19,6 @@ namespace {
 /// Objects nested deeper than this wait until the native stack has unwound.
 constexpr unsigned deepest_freeing = 32;
 
-/// The items of a long list may lie anywhere, so each is fetched this many turns before its own.
-constexpr std::size_t prefetch_distance = 12;
-
 constinit thread_local unsigned freeing_depth = 0;
 constinit thread_local std::vector<Object*>* waiting_to_be_freed = nullptr;
 constinit thread_local std::vector<Object*>* being_shared = nullptr;
@@ -30,9 +28,7 @@ void free_with_values(Header* object, std::size_t capacity) noexcept {
   const std::span<const Value> values = held_values(object);
   for (std::size_t at = 0; at < values.size(); ++at) {
     if (values[at].is_counted()) {
-      if (at + prefetch_distance < values.size()) {
-        __builtin_prefetch(values[at + prefetch_distance].object());
-      }
+      prefetch_ahead(values, at);
       values[at].object()->release();
     }
   }

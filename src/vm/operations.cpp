@@ -20,9 +20,6 @@ namespace {
 /// Text up to this long is put together on the stack, and allocated once.
 constexpr std::size_t longest_staged_text = 512;
 
-/// What an item points at may lie anywhere, so it is fetched this many turns before its own.
-constexpr std::size_t items_ahead = 12;
-
 std::string count_elements(std::size_t count) {
   return fmt::format("{} element{}", count, count == 1 ? "" : "s");
 }
@@ -107,9 +104,7 @@ Value map_items(const State& state, Value list, BuiltinBody body, Call& call) {
   Value& argument = call[0];
   for (std::size_t position = 0; position < size && !state.returned_failure; ++position) {
     host.poll();
-    if (position + items_ahead < size && list.items()[position].is_counted()) {
-      __builtin_prefetch(list.items()[position + items_ahead].object());
-    }
+    prefetch_ahead(list.items(), position);
     argument = take_item(list, position);
     push_reserved(results, body(call));
   }

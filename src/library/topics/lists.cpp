@@ -113,24 +113,36 @@ void append_items(Value& list, Value more) {
   }
 }
 
+/// Calls `take` with the result of the call's block for each element of its list.
+template <typename Take>
+void for_each_result(vm::Call& call, Take take) {
+  std::array<Value, 32> results;
+  for (std::span<const Value> rest = call[1].items(); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), results.size());
+    call.machine().apply_each(call[0], rest.first(count), results);
+    for (Value& result : std::span(results).first(count)) {
+      take(std::move(result));
+    }
+    rest = rest.subspan(count);
+  }
+}
+
 Value flat_map(vm::Call& call) {
   Value joined = reserved_list(call[1].items().size());
-  for (std::size_t position = 0; position < call[1].items().size(); ++position) {
-    Value more = call.apply(call[0], take_item(call[1], position));
+  for_each_result(call, [&](Value more) {
     check_list_size("flat-map", joined.items().size() + more.items().size());
     append_items(joined, std::move(more));
-  }
+  });
   return joined;
 }
 
 Value filter_map(vm::Call& call) {
   Value kept = Value::empty_list();
-  for (std::size_t position = 0; position < call[1].items().size(); ++position) {
-    Value option = call.apply(call[0], take_item(call[1], position));
+  for_each_result(call, [&](Value option) {
     if (option.variant_tag().as_text() == "some") {
       push_back(kept, std::move(option).take_payload());
     }
-  }
+  });
   return kept;
 }
 

@@ -17,26 +17,44 @@
 namespace leat::library {
 namespace {
 
-Value arranged(Value& list, std::span<const Value> keys, Direction direction, vm::Host& host) {
-  Value sorted = reserved_list(keys.size());
+/// Puts the items in the order of their keys. `places` is as long as the list, and may be the keys'
+/// own list: it becomes the result.
+Value arranged(Value& list, std::span<const Value> keys, Value places, Direction direction,
+               vm::Host& host) {
+  constexpr std::size_t ahead = 12;
   const heap::Vector<Rank> ranks = rank_keys(keys, direction, host);
-  // Counting the items in the order that they lie in is faster than in the sorted order.
-  const std::span<Value> items = own_items(list);
-  for (const Rank& rank : ranks) {
-    push_reserved(sorted, std::move(items[rank.position]));
+  const std::span<const Value> items = list.items();
+  const std::span<Value> sorted = own_items(places);
+  for (std::size_t at = 0; at < ranks.size(); ++at) {
+    // The items are met in no order, so each is fetched early, and then what it points at.
+    if (at + (2 * ahead) < ranks.size()) {
+      __builtin_prefetch(&items[ranks[at + (2 * ahead)].position]);
+      prefetch_object(items[ranks[at + ahead].position]);
+    }
+    sorted[at] = take_item(list, ranks[at].position);
   }
-  return sorted;
+  return places;
+}
+
+template <typename FindKeys>
+Value sorted_by_keys(Value& list, FindKeys find_keys, Direction direction, vm::Host& host) {
+  Value key_list = blank_list(list.items().size());
+  const std::span<Value> keys = own_items(key_list);
+  find_keys(list.items(), keys);
+  return arranged(list, keys, std::move(key_list), direction, host);
 }
 
 Value sort_list(vm::Call& call) {
-  return arranged(call[0], call[0].items(), Direction::ascending, call.host());
+  const std::span<const Value> items = call[0].items();
+  return arranged(call[0], items, blank_list(items.size()), Direction::ascending, call.host());
 }
 
 template <Direction Way>
 Value sort_by_block(vm::Call& call) {
-  heap::Vector<Value> keys(call[1].items().size());
-  call.machine().apply_each(call[0], call[1].items(), keys);
-  return arranged(call[1], keys, Way, call.host());
+  const auto find_keys = [&](std::span<const Value> items, std::span<Value> keys) {
+    call.machine().apply_each(call[0], items, keys);
+  };
+  return sorted_by_keys(call[1], find_keys, Way, call.host());
 }
 
 /// Whether what follows a number in a version says that it comes before the release.
@@ -78,12 +96,13 @@ Value version_key(const Value& item) {
 }
 
 Value sort_versions(vm::Call& call) {
-  heap::Vector<Value> keys(call[0].items().size());
-  std::ranges::transform(call[0].items(), keys.begin(), version_key);
-  return arranged(call[0], keys, Direction::ascending, call.host());
+  const auto find_keys = [](std::span<const Value> items, std::span<Value> keys) {
+    std::ranges::transform(items, keys.begin(), version_key);
+  };
+  return sorted_by_keys(call[0], find_keys, Direction::ascending, call.host());
 }
 
-constexpr auto comes_before = [](const Value& left, const Value& right) {
+[[gnu::always_inline]] inline bool comes_before(const Value& left, const Value& right) {
   if (left.is(ValueKind::integer) && right.is(ValueKind::integer)) {
     return left.as_int() < right.as_int();
   }
@@ -94,7 +113,7 @@ constexpr auto comes_before = [](const Value& left, const Value& right) {
     return left.as_text() < right.as_text();
   }
   return compare(left, right) < 0;
-};
+}
 
 std::span<const Value> some_items(const Value& list, std::string_view builtin) {
   if (list.items().empty()) {
@@ -104,12 +123,19 @@ std::span<const Value> some_items(const Value& list, std::string_view builtin) {
   return list.items();
 }
 
-Value least_element(vm::Call& call) {
-  return *std::ranges::min_element(some_items(call[0], "minimum"), comes_before);
-}
-
-Value greatest_element(vm::Call& call) {
-  return *std::ranges::max_element(some_items(call[0], "maximum"), comes_before);
+/// The element that sorting in this direction would put first.
+template <Direction Way>
+Value foremost_element(vm::Call& call) {
+  constexpr bool is_least = Way == Direction::ascending;
+  const std::span<const Value> items = some_items(call[0], is_least ? "minimum" : "maximum");
+  const Value* best = items.data();
+  for (const Value& item : items) {
+    prefetch_ahead(items, static_cast<std::size_t>(&item - items.data()));
+    if (is_least ? comes_before(item, *best) : comes_before(*best, item)) [[unlikely]] {
+      best = &item;
+    }
+  }
+  return *best;
 }
 
 constexpr auto sorting_entries = std::to_array<vm::Builtin>({
@@ -140,12 +166,12 @@ constexpr auto sorting_entries = std::to_array<vm::Builtin>({
      .summary = "Gives the least element, and fails on an empty list.",
      .example = "[4, 2, 8] | minimum | to-line",
      .output = "2\n",
-     .body = least_element},
+     .body = foremost_element<Direction::ascending>},
     {.signature = {"maximum", "[a:comparable] -> a"},
      .summary = "Gives the greatest element, and fails on an empty list.",
      .example = "[4, 2, 8] | maximum | to-line",
      .output = "8\n",
-     .body = greatest_element},
+     .body = foremost_element<Direction::descending>},
 });
 
 } // namespace
