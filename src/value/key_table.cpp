@@ -155,9 +155,14 @@ std::size_t search_keys(KeysObject* table, Matches matches, Hash hash_of_key) {
 
 KeysObject* copy_key_table(KeysObject* table, std::size_t capacity) {
   auto* copy = new_object<KeysObject>(capacity);
+  try {
+    copy->index = allocate_index(capacity).data();
+  } catch (const std::bad_alloc&) {
+    copy->release();
+    throw;
+  }
   std::uninitialized_copy_n(table->keys(), table->size, copy->keys());
   copy->size = table->size;
-  copy->index = allocate_index(capacity).data();
   fill_index_from(copy, index_entries(table));
   return copy;
 }

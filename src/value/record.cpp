@@ -55,10 +55,6 @@ std::size_t position_to_change(const Value& value, const Value& key) {
   return key_position(record->keys, key);
 }
 
-std::optional<std::size_t> if_present(std::size_t position) {
-  return position == no_position ? std::nullopt : std::optional(position);
-}
-
 std::string quote_key(std::string_view key) {
   return fmt::format("`{}`", excerpt(key, 40));
 }
@@ -93,11 +89,8 @@ Keys Keys::of(const Value& record) {
 }
 
 std::optional<std::size_t> Keys::find(const Value& key) const {
-  return if_present(key_position(table(), key));
-}
-
-std::optional<std::size_t> Keys::find(std::string_view key) const {
-  return if_present(key_position(table(), key));
+  const std::size_t position = key_position(table(), key);
+  return position == no_position ? std::nullopt : std::optional(position);
 }
 
 std::size_t Keys::add(const Value& key) {
@@ -105,8 +98,13 @@ std::size_t Keys::add(const Value& key) {
     return *position;
   }
   KeysObject* keys = table();
-  holder_.forget();
-  add_new_key(keys, key);
+  try {
+    add_new_key(keys, key);
+  } catch (const std::bad_alloc&) {
+    // The table may have moved even so.
+    repoint(holder_, Tag::record, keys);
+    throw;
+  }
   repoint(holder_, Tag::record, keys);
   return size() - 1;
 }

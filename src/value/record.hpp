@@ -30,7 +30,6 @@ public:
   std::size_t size() const { return table()->size; }
 
   std::optional<std::size_t> find(const Value& key) const;
-  std::optional<std::size_t> find(std::string_view key) const;
 
   /// The key's position, which is the old `size()` if it is new. Amortised O(1).
   std::size_t add(const Value& key);

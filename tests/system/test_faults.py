@@ -138,6 +138,13 @@ class NoMemory(LeatTest):
                 self.assertRegex(result.stdout, r'^cleaned\n.* memory.*\n\["1","2"\]\n$')
                 self.assertEqual(os.listdir(self.environment["TMPDIR"]), [])
 
+    def test_a_map_that_outgrew_memory_is_given_back(self):
+        script = """
+            for [1, 2, 3] { |_| echo !{range 0 1000000 | count-by { |n| $n } | length ? -1} }
+            range 0 2000000 | length
+        """
+        self.assertEqual(self.run_under(48, script).stdout.split(), ["-1"] * 3 + ["2000000"])
+
     def test_a_parameter_that_was_being_rebuilt_is_not_read(self):
         script = """
             effect Log { add : Int -> Unit, size : Unit -> Int }
