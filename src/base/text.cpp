@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include "base/utf8.hpp"
+
 #include <fmt/core.h>
 #include <utf8proc.h>
 
@@ -8,45 +10,12 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 namespace leat {
 namespace {
-
-struct Character {
-  /// Negative for a byte that is not UTF-8.
-  std::int32_t code = -1;
-  std::size_t size = 1;
-};
-
-Character decode_character(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text.front());
-  if (first < 0x80) {
-    return {.code = first};
-  }
-  std::int32_t code = 0;
-  const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                     std::ssize(text), &code);
-  return size > 0 ? Character{.code = code, .size = static_cast<std::size_t>(size)} : Character{};
-}
-
-/// How many of the first bytes are ASCII, and so a character each. It may count too few.
-std::size_t ascii_start(std::string_view text) {
-  std::size_t size = 0;
-  for (std::uint64_t word = 0; size < text.size() && text.size() >= sizeof word;) {
-    // The last word overlaps the one before it.
-    const std::size_t from = std::min(size, text.size() - sizeof word);
-    std::memcpy(&word, text.data() + from, sizeof word);
-    if ((word & 0x8080808080808080U) != 0) {
-      break;
-    }
-    size = from + sizeof word;
-  }
-  return size;
-}
 
 /// The C1 controls, and the marks that reorder or break a line on the screen.
 bool is_wide_control(std::int32_t code) {

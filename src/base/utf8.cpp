@@ -2,35 +2,68 @@
 
 #include <utf8proc.h>
 
-#include <cstdint>
+#include <algorithm>
 #include <cstring>
 
 namespace leat {
 
-std::size_t valid_utf8_length(std::string_view text) {
-  constexpr std::uint64_t high_bits = 0x8080808080808080;
-  std::size_t at = 0;
-  while (at < text.size()) {
-    std::uint64_t word = high_bits;
-    if (text.size() - at >= sizeof word) {
-      std::memcpy(&word, &text[at], sizeof word);
+namespace {
+
+constexpr std::size_t word_size = sizeof(std::uint64_t);
+constexpr std::uint64_t high_bits = 0x8080808080808080U;
+
+std::uint64_t eight_bytes(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, word_size);
+  return word;
+}
+
+} // namespace
+
+Character decode_beyond_ascii(std::string_view text) {
+  std::int32_t code = 0;
+  const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                     std::ssize(text), &code);
+  return size > 0 ? Character{.code = code, .size = static_cast<std::size_t>(size)} : Character{};
+}
+
+std::size_t ascii_start(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size() && text.size() >= word_size) {
+    // The last word overlaps the one before it.
+    const std::size_t from = std::min(size, text.size() - word_size);
+    if ((eight_bytes(text.data() + from) & high_bits) != 0) {
+      break;
     }
-    if ((word & high_bits) == 0) {
-      at += sizeof word;
-    } else if (static_cast<unsigned char>(text[at]) < 0x80) {
-      ++at;
-    } else {
-      utf8proc_int32_t character = 0;
-      const utf8proc_ssize_t length =
-          utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
-                           static_cast<utf8proc_ssize_t>(text.size() - at), &character);
-      if (length < 0) {
-        break;
-      }
-      at += static_cast<std::size_t>(length);
-    }
+    size = from + word_size;
   }
-  return at;
+  return size;
+}
+
+bool is_ascii(std::string_view text) {
+  if (text.size() < word_size) {
+    return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  }
+  // The last word overlaps the one before it.
+  std::uint64_t seen = eight_bytes(text.end() - word_size);
+  for (; text.size() > word_size; text.remove_prefix(word_size)) {
+    seen |= eight_bytes(text.data());
+  }
+  return (seen & high_bits) == 0;
+}
+
+std::size_t valid_utf8_length(std::string_view text) {
+  std::string_view rest = text;
+  while (true) {
+    while (rest.size() >= word_size && (eight_bytes(rest.data()) & high_bits) == 0) {
+      rest.remove_prefix(word_size);
+    }
+    const Character next = rest.empty() ? Character() : decode_character(rest);
+    if (next.code < 0) {
+      return text.size() - rest.size();
+    }
+    rest.remove_prefix(next.size);
+  }
 }
 
 } // namespace leat

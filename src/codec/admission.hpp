@@ -24,16 +24,6 @@ using OpaqueHook = std::function<Value(program::ShapeId shape, const Value& valu
 Value admit(const Door& door, const Value& value, program::ShapeId shape = {},
             const OpaqueHook& hook = {});
 
-/// A set of `ValueKind`s.
-using KindSet = std::uint16_t;
-
-constexpr KindSet kind_bit(ValueKind kind) {
-  return static_cast<KindSet>(1U << static_cast<unsigned>(kind));
-}
-
-/// The kinds of value that a shape may admit, before looking inside them or at the fixings.
-KindSet admissible_kinds(const program::Shape& shape);
-
 /// One passage through a door. What its values fix reaches the session only at `commit`.
 class Admission {
 public:

@@ -2,22 +2,6 @@
 
 namespace leat::codec {
 
-Fixings::Fixings(const Fixings& other) : entries_(other.snapshot()) {}
-
-Fixings& Fixings::operator=(const Fixings& other) {
-  if (this != &other) {
-    Entries entries = other.snapshot();
-    const std::scoped_lock lock(mutex_);
-    entries_ = std::move(entries);
-  }
-  return *this;
-}
-
-Fixings::Entries Fixings::snapshot() const {
-  const std::scoped_lock lock(mutex_);
-  return entries_;
-}
-
 std::optional<Ordered> Fixings::find(std::uint64_t unit, std::uint32_t variable) const {
   const std::scoped_lock lock(mutex_);
   const auto entry = entries_.find({unit, variable});

@@ -19,13 +19,9 @@ struct Fixing {
   Ordered as = Ordered::numbers;
 };
 
-/// One table for a session, which all its threads may use at once. A copy is a snapshot.
+/// One table for a session, which all its threads may use at once.
 class Fixings {
 public:
-  Fixings() = default;
-  Fixings(const Fixings& other);
-  Fixings& operator=(const Fixings& other);
-
   std::optional<Ordered> find(std::uint64_t unit, std::uint32_t variable) const;
 
   std::vector<Fixing> of_unit(std::uint64_t unit) const;
@@ -37,12 +33,8 @@ public:
   void drop_unit(std::uint64_t unit);
 
 private:
-  using Entries = std::map<std::pair<std::uint64_t, std::uint32_t>, Ordered>;
-
-  Entries snapshot() const;
-
   mutable std::mutex mutex_;
-  Entries entries_;
+  std::map<std::pair<std::uint64_t, std::uint32_t>, Ordered> entries_;
 };
 
 } // namespace leat::codec

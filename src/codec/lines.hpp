@@ -1,6 +1,7 @@
 // Lines, and texts that end in NUL. They may hold any bytes.
 #pragma once
 
+#include "base/text.hpp"
 #include "codec/limits.hpp"
 #include "codec/source.hpp"
 
@@ -18,8 +19,8 @@ void read_terminated(Source& source, const Origin& origin, char terminator, Take
   std::string started;
   std::size_t line = 1;
   const auto give = [&](std::string_view text) {
-    if (line == 1 && terminator == '\n' && text.starts_with(utf8_mark)) {
-      text.remove_prefix(utf8_mark.size());
+    if (line == 1 && terminator == '\n' && text.starts_with(byte_order_mark)) {
+      text.remove_prefix(byte_order_mark.size());
     }
     take(text, line++);
   };
@@ -42,7 +43,7 @@ void read_terminated(Source& source, const Origin& origin, char terminator, Take
     }
     started += rest;
   }
-  if (!started.empty() && (line > 1 || started != utf8_mark)) {
+  if (!started.empty() && (line > 1 || started != byte_order_mark)) {
     give(started);
   }
 }

@@ -9,7 +9,6 @@
 #include <exception>
 #include <mutex>
 #include <string>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -85,8 +84,8 @@ public:
     for (const std::unique_ptr<RecordParser>& own : parsers_) {
       try {
         threads_.emplace_back([this, own_parser = own.get()] { work(*own_parser); });
-      } catch (const std::system_error&) {
-        // The calling thread parses whatever no helper takes.
+      } catch (const std::exception&) {
+        // There is no thread or no memory to spare. The caller parses whatever no helper takes.
         break;
       }
     }

@@ -1,5 +1,6 @@
 #include "codec/source.hpp"
 
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "codec/limits.hpp"
 
@@ -123,7 +124,7 @@ std::string_view PieceReader::next(Source& source) {
 TextSource::TextSource(Source& bytes, const Origin& origin) : bytes_(bytes), origin_(origin) {
   const auto may_become_a_mark = [&] {
     return text_ == "\xff" || text_ == "\xfe" ||
-           (text_.size() < utf8_mark.size() && utf8_mark.starts_with(text_));
+           (text_.size() < byte_order_mark.size() && byte_order_mark.starts_with(text_));
   };
   while (!has_ended_ && may_become_a_mark()) {
     const std::string_view piece = pieces_.next(bytes_);
@@ -135,7 +136,8 @@ TextSource::TextSource(Source& bytes, const Origin& origin) : bytes_(bytes), ori
   if (is_utf16_) {
     unconverted_ = text_.substr(2);
   } else {
-    unread_ = std::string_view(text_).substr(text_.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+    unread_ = std::string_view(text_).substr(
+        text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   }
 }
 

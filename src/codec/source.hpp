@@ -10,8 +10,6 @@
 
 namespace leat::codec {
 
-inline constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
-
 /// Whether a byte of UTF-8 is the first of its character.
 constexpr bool starts_character(char byte) {
   return (static_cast<unsigned char>(byte) >> 6U) != 2;

@@ -1,10 +1,9 @@
 #include "library/characters.hpp"
 
-#include <utf8proc.h>
+#include "base/byte_places.hpp"
+#include "base/utf8.hpp"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -14,57 +13,6 @@
 
 namespace leat::library {
 namespace {
-
-constexpr std::uint64_t high_bits = 0x8080808080808080U;
-
-std::uint64_t eight_bytes(const char* bytes) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-constexpr std::size_t places_at_once = 16;
-
-/// A bit for each of the next `places_at_once` bytes that is the given one.
-unsigned places_of(const char* bytes, char byte) {
-#ifdef __SSE2__
-  const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
-  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(loaded, _mm_set1_epi8(byte))));
-#else
-  unsigned places = 0;
-  for (std::size_t at = 0; at < places_at_once; ++at) {
-    places |= (bytes[at] == byte ? 1U : 0U) << at;
-  }
-  return places;
-#endif
-}
-
-/// The same for each byte that, with its sign, is less than the given one.
-unsigned places_below(const char* bytes, char byte) {
-#ifdef __SSE2__
-  const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
-  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmplt_epi8(loaded, _mm_set1_epi8(byte))));
-#else
-  unsigned places = 0;
-  for (std::size_t at = 0; at < places_at_once; ++at) {
-    places |= (static_cast<signed char>(bytes[at]) < byte ? 1U : 0U) << at;
-  }
-  return places;
-#endif
-}
-
-/// The size is not positive for a byte that is not UTF-8.
-struct Decoded {
-  std::int32_t code = 0;
-  std::ptrdiff_t size = 0;
-};
-
-Decoded decode_first(std::string_view text) {
-  Decoded first;
-  first.size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                std::ssize(text), &first.code);
-  return first;
-}
 
 std::size_t final_space_size(std::string_view text) {
   if (text.empty() || static_cast<unsigned char>(text.back()) < 0x80) {
@@ -90,19 +38,6 @@ void append_in_case(std::string& out, std::int32_t code, LetterCase wanted) {
 }
 
 } // namespace
-
-bool is_ascii(std::string_view text) {
-  std::uint64_t seen = 0;
-  if (text.size() < sizeof seen) {
-    return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-  }
-  // The last word overlaps the one before it.
-  for (seen = eight_bytes(text.end() - sizeof seen); text.size() > sizeof seen;
-       text.remove_prefix(sizeof seen)) {
-    seen |= eight_bytes(text.data());
-  }
-  return (seen & high_bits) == 0;
-}
 
 std::size_t find_part(std::string_view text, std::string_view part) {
   // `memmem` first builds a table, which only a long part repays.
@@ -140,11 +75,11 @@ std::size_t wide_space_size(std::string_view text) {
   if (lead != 0xC2 && (lead < 0xE1 || lead > 0xE3)) {
     return 0;
   }
-  const auto [code, size] = decode_first(text);
+  const auto [code, size] = decode_character(text);
   const utf8proc_category_t category = utf8proc_category(code);
   const bool is_space =
       code == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
-  return size > 0 && is_space ? static_cast<std::size_t>(size) : 0;
+  return is_space ? size : 0;
 }
 
 std::uint64_t possible_spaces(std::string_view text) {
@@ -193,13 +128,13 @@ std::string in_case(std::string_view text, LetterCase wanted) {
   std::string changed;
   changed.reserve(text.size());
   while (!text.empty()) {
-    const auto [code, size] = decode_first(text);
-    if (size > 0) {
+    const auto [code, size] = decode_character(text);
+    if (code >= 0) {
       append_in_case(changed, code, wanted);
     } else {
       changed += text.front();
     }
-    text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
+    text.remove_prefix(size);
   }
   return changed;
 }

@@ -47,8 +47,6 @@ constexpr std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-bool is_ascii(std::string_view text);
-
 /// Where the part first occurs, or `npos`. It is linear, which `std::string_view::find` is not.
 std::size_t find_part(std::string_view text, std::string_view part);
 

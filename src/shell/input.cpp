@@ -117,9 +117,7 @@ Value Input::read_all() {
                     "stream it instead, with `each-line` or `fold-lines`");
     }
   };
-  if (const auto range = file()) {
-    refuse_beyond_limit(range->size);
-  }
+  refuse_beyond_limit(unread_size().value_or(0));
   Value all = Value::string("");
   for (std::string_view chunk = next(); !chunk.empty(); chunk = next()) {
     refuse_beyond_limit(all.as_text().size() + chunk.size());
@@ -128,7 +126,7 @@ Value Input::read_all() {
   return all;
 }
 
-std::optional<Input::FileRange> Input::file() const {
+std::optional<std::uint64_t> Input::unread_size() const {
   struct stat status{};
   if (descriptor_ < 0 || may_wait_ || ::fstat(descriptor_, &status) != 0) {
     return std::nullopt;
@@ -138,13 +136,7 @@ std::optional<Input::FileRange> Input::file() const {
   if (offset < 0 || offset >= status.st_size || status.st_blocks == 0) {
     return std::nullopt;
   }
-  return FileRange{.descriptor = descriptor_,
-                   .offset = static_cast<std::uint64_t>(offset),
-                   .size = static_cast<std::uint64_t>(status.st_size - offset)};
-}
-
-void Input::skip(std::uint64_t count) const {
-  ::lseek(descriptor_, static_cast<off_t>(count), SEEK_CUR);
+  return static_cast<std::uint64_t>(status.st_size - offset);
 }
 
 } // namespace leat::shell

@@ -45,17 +45,8 @@ public:
   /// All that is left, as a String or Bytes. More than a capture may hold is a failure.
   Value read_all();
 
-  /// The unread part of a regular file, for a reader that would rather use `pread` or `mmap`.
-  struct FileRange {
-    int descriptor = -1;
-    std::uint64_t offset = 0;
-    std::uint64_t size = 0;
-  };
-
-  std::optional<FileRange> file() const;
-
-  /// Moves past bytes of that range.
-  void skip(std::uint64_t count) const;
+  /// How many bytes are left, if this is a regular file that is known to have some.
+  std::optional<std::uint64_t> unread_size() const;
 
 private:
   std::size_t read_descriptor(std::span<char> into);

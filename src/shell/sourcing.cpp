@@ -30,7 +30,7 @@ std::string text_to_source(Shell& shell, std::string_view path) {
   Input file(shell,
              std::make_shared<Source>(open_file(shell, path, O_RDONLY), escape_controls(path)));
   // What is read from a pipe here would be missing when `sh` opens it.
-  std::string text(file.file() ? file.read_all().as_text() : "");
+  std::string text(file.unread_size() ? file.read_all().as_text() : "");
   const bool has_mark = text.starts_with(byte_order_mark);
   if (has_mark || text.contains("\r\n")) {
     throw Failure(failures::bad_argument,

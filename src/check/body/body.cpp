@@ -131,11 +131,6 @@ Modes Body::both(Modes first, Modes second) {
           types::sequence_mode(store, first.output, second.output, level)};
 }
 
-Modes Body::either(Modes one, Modes other) {
-  return {types::branch_mode(store, one.input, other.input, level),
-          types::branch_mode(store, one.output, other.output, level)};
-}
-
 Problem& Body::report(const ErrorCode& error, SyntaxId at, std::string message, std::string label,
                       std::string hint) {
   problems.push_back({.code = &error, .message = std::move(message), .hint = std::move(hint)});

@@ -168,7 +168,6 @@ struct Body {
   Modes fresh_modes() { return {fresh(), fresh()}; }
 
   Modes both(Modes first, Modes second);
-  Modes either(Modes one, Modes other);
 
   /// Joins the modes with those of the code being inferred.
   void note(Modes other) { modes = both(modes, other); }

@@ -1,6 +1,7 @@
 #include "codec/csv/reader.hpp"
 
 #include "base/text.hpp"
+#include "codec/csv/delimiters.hpp"
 #include "codec/csv/opening.hpp"
 #include "codec/csv/rows.hpp"
 #include "codec/limits.hpp"
@@ -16,50 +17,9 @@
 #include <utility>
 #include <vector>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 namespace leat::codec {
 
 namespace {
-
-constexpr std::ptrdiff_t mask_width = 64;
-
-/// A bit for each separator or line end among the next `mask_width` bytes.
-std::uint64_t delimiter_mask(const char* at, const char* end, char separator) {
-#ifdef __SSE2__
-  // NOLINTBEGIN(portability-simd-intrinsics): the loop below serves other processors.
-  const auto quarter = [separator](const char* start) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(start));
-    const __m128i line_ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
-                                           _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
-    return static_cast<std::uint64_t>(_mm_movemask_epi8(
-        _mm_or_si128(line_ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)))));
-  };
-  // NOLINTEND(portability-simd-intrinsics)
-  if (end - at >= mask_width) [[likely]] {
-    return quarter(at) | (quarter(at + 16) << 16U) | (quarter(at + 32) << 32U) |
-           (quarter(at + 48) << 48U);
-  }
-#endif
-  std::uint64_t mask = 0;
-  for (std::ptrdiff_t offset = std::min(end - at, mask_width) - 1; offset >= 0; --offset) {
-    const char byte = at[offset];
-    mask = (mask << 1U) | (byte == separator || byte == '\n' || byte == '\r' ? 1U : 0U);
-  }
-  return mask;
-}
-
-/// The first separator or line end, or else `end`.
-const char* find_cell_end(const char* at, const char* end, char separator) {
-  for (; at != end; at += std::min(end - at, mask_width)) {
-    if (const std::uint64_t mask = delimiter_mask(at, end, separator); mask != 0) {
-      return at + std::countr_zero(mask);
-    }
-  }
-  return end;
-}
 
 std::string_view without_outer_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));

@@ -154,7 +154,8 @@ bool CsvRows::repeats_header(std::span<const Value> cells) const {
       !std::ranges::equal(cells.subspan(1), names.subspan(1), same_text)) {
     return false;
   }
-  return same_text(cells.front(), names.front()) || cells.front().as_text().starts_with(utf8_mark);
+  return same_text(cells.front(), names.front()) ||
+         cells.front().as_text().starts_with(byte_order_mark);
 }
 
 const Keys& CsvRows::first_columns(std::size_t count) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/admission.hpp"
+#include "codec/kinds.hpp"
 
 #include <atomic>
 #include <cstddef>

@@ -110,7 +110,7 @@ toml::table parse_toml(std::string_view text, const Origin& origin) {
     throw origin.too_deep(position.line, position.column);
   }
   // The library would skip a second byte-order mark, and count columns from after it.
-  if (text.starts_with(utf8_mark)) {
+  if (text.starts_with(byte_order_mark)) {
     throw origin.malformed(1, 1, "the byte-order mark is doubled",
                            "save the file with one or none");
   }

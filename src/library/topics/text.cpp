@@ -1,6 +1,7 @@
 // Searching, cutting and joining text. Bytes that are not UTF-8 pass through.
 #include "base/text.hpp"
 
+#include "base/utf8.hpp"
 #include "library/character_places.hpp"
 #include "library/characters.hpp"
 #include "library/library.hpp"

@@ -1,5 +1,6 @@
 #include "os/sandbox/rules.hpp"
 
+#include "os/sandbox/interpreters.hpp"
 #include "os/sandbox/landlock.hpp"
 #include "os/sandbox/system_paths.hpp"
 

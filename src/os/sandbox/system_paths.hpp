@@ -3,8 +3,6 @@
 
 #include "os/sandbox/grant.hpp"
 
-#include <string>
-
 namespace leat::os {
 
 struct SystemPaths {
@@ -19,8 +17,5 @@ struct SystemPaths {
 };
 
 const SystemPaths& system_paths();
-
-/// The programs that the kernel runs on a script's behalf, by its `#!` line.
-GrantedPaths interpreters_of(const std::string& program);
 
 } // namespace leat::os

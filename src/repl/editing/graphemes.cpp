@@ -1,5 +1,7 @@
 #include "repl/editing/graphemes.hpp"
 
+#include "base/utf8.hpp"
+
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -17,33 +19,22 @@ bool is_certain_boundary(std::string_view text, std::size_t offset) {
          (is_ascii(text[offset - 1]) && is_ascii(text[offset]));
 }
 
-/// The code point's size in bytes, or 0 if there is none at `offset`.
-std::size_t read_code_point(std::string_view text, std::size_t offset, utf8proc_int32_t& point) {
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data() + offset);
-  const auto size =
-      utf8proc_iterate(bytes, static_cast<utf8proc_ssize_t>(text.size() - offset), &point);
-  return size > 0 ? static_cast<std::size_t>(size) : 0;
-}
-
 } // namespace
 
 std::size_t next_grapheme(std::string_view text, std::size_t offset) {
   if (is_certain_boundary(text, offset + 1)) {
     return std::min(offset + 1, text.size());
   }
-  utf8proc_int32_t previous = 0;
+  const Character first = decode_character(text.substr(offset));
+  utf8proc_int32_t previous = first.code;
   utf8proc_int32_t state = 0;
-  std::size_t end = offset + read_code_point(text, offset, previous);
-  if (end == offset) {
-    return offset + 1;
-  }
-  while (end < text.size()) {
-    utf8proc_int32_t point = 0;
-    const std::size_t size = read_code_point(text, end, point);
-    if (size == 0 || utf8proc_grapheme_break_stateful(previous, point, &state)) {
+  std::size_t end = offset + first.size;
+  while (previous >= 0 && end < text.size()) {
+    const auto [code, size] = decode_character(text.substr(end));
+    if (code < 0 || utf8proc_grapheme_break_stateful(previous, code, &state)) {
       break;
     }
-    previous = point;
+    previous = code;
     end += size;
   }
   return end;

@@ -151,10 +151,9 @@ TEST(Admission, OnlyAnAdmittedValueFixesAVariable) {
   EXPECT_THROW(decode_json(R"([1, "a"])", test), Failure);
   EXPECT_EQ(test.fixings.find(1, 7), std::nullopt);
 
-  const Fixings before = test.fixings;
   decode_json(R"(["a"])", test);
   EXPECT_THROW(decode_json("[1]", test), Failure);
-  EXPECT_EQ(before.find(1, 7), std::nullopt);
+  EXPECT_EQ(test.fixings.find(1, 7), Ordered::text);
 
   test.fixings.drop_unit(1);
   EXPECT_EQ(display(decode_json("[1]", test)), "[1]");
