@@ -47,6 +47,9 @@ struct Request {
   bool optimise = true;
   /// Without it there is no `Result::unit`, which a host that only reports does not need.
   bool finalize = true;
+  /// Whether to look for recipes in the cache and leave them there. A text that is checked only
+  /// once gains nothing by it.
+  bool caches = true;
   /// Whether to fill in `Result::names`, which a session always gets.
   bool describe_names = false;
   bool index_for_editor = false;

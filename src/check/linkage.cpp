@@ -84,11 +84,11 @@ void link(const Generation& generation, BodyId id, Linkage& linkage) {
 }
 
 BodyQuery query_of(const program::BuiltinCatalog& builtins, const Generation& generation, BodyId id,
-                   const Linkage& linkage) {
+                   Linkage& linkage) {
   const CheckedBody& body = generation.bodies[id];
   const CheckedFile& file = generation.file(body.file);
-  return {file.tree,   file.names,       file.declarations, builtins,
-          body.extent, linkage.meanings, linkage.schemes,   body.role};
+  return {file.tree,        file.names,      file.declarations,     builtins, body.extent,
+          linkage.meanings, linkage.schemes, linkage.frozen_fields, body.role};
 }
 
 } // namespace leat::check

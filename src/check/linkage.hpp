@@ -13,6 +13,8 @@ struct Linkage {
   std::vector<Import> imports;
   /// Of the imports, as far as their bodies are checked.
   std::vector<const types::Scheme*> schemes;
+  /// Kept from body to body.
+  types::FrozenFields frozen_fields;
 };
 
 /// Lists the bindings of earlier units that the unit uses. It must come before any `link`.
@@ -22,6 +24,6 @@ void gather_inputs(const Environment& environment, Generation& generation);
 void link(const Generation& generation, BodyId id, Linkage& linkage);
 
 BodyQuery query_of(const program::BuiltinCatalog& builtins, const Generation& generation, BodyId id,
-                   const Linkage& linkage);
+                   Linkage& linkage);
 
 } // namespace leat::check

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory_resource>
 #include <ranges>
 #include <string_view>
 
@@ -37,8 +38,12 @@ struct ScopedName {
 
 /// In both stacks the last is the one that a use means.
 struct NameStacks {
-  std::vector<ScopedName> bound;
-  std::vector<ScopedName> upcoming;
+  using allocator_type = std::pmr::polymorphic_allocator<>;
+
+  explicit NameStacks(const allocator_type& memory) : bound(memory), upcoming(memory) {}
+
+  std::pmr::vector<ScopedName> bound;
+  std::pmr::vector<ScopedName> upcoming;
 };
 
 struct OpenList {
@@ -53,6 +58,7 @@ public:
       : tree_(tree), builtins_(builtins), environment_(environment), edit_(edit),
         read_(tree.nodes.size()) {
     names_.meanings.items.resize(tree.nodes.size());
+    stacks_.reserve(2 * tree.top_statements.size());
   }
 
   Names resolve() {
@@ -170,7 +176,7 @@ private:
     names.clear();
     collect_names(tree_, pattern, names);
     for (const SyntaxId name : names) {
-      std::vector<ScopedName>& bound = stacks_[tree_[name].text].bound;
+      std::pmr::vector<ScopedName>& bound = stacks_[tree_[name].text].bound;
       const ScopedName hidden = bound.empty() ? ScopedName{} : bound.back();
       const bool is_outer = hidden.pattern ? hidden.list < list : list > 0 && in_session(name);
       if (hidden.pattern && hidden.pattern >= names.front() && hidden.pattern < name) {
@@ -309,9 +315,11 @@ private:
   const Environment* environment_;
   const LocalEdit* edit_;
   Names names_;
-  std::unordered_map<std::string_view, NameStacks> stacks_;
+  /// A name's stacks are tiny, and last as long as the walk.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, NameStacks> stacks_{&memory_};
   /// The stack of each binding in scope, oldest first.
-  std::vector<std::vector<ScopedName>*> in_scope_;
+  std::vector<std::pmr::vector<ScopedName>*> in_scope_;
   std::vector<OpenList> lists_;
   /// Each `let` name in scope that hides an outer block's, with the one that it hides.
   std::vector<std::pair<SyntaxId, SyntaxId>> shadows_;

@@ -33,7 +33,7 @@ public:
   QueryRunner(const Request& request, const program::BuiltinCatalog& builtins, RecipeCache& cache,
               Generation& generation)
       : builtins_(builtins), cache_(cache), generation_(generation),
-        earlier_(generation_behind(request.earlier)) {}
+        earlier_(generation_behind(request.earlier)), caches_(request.caches) {}
 
   void run_file(FileId id, std::uint32_t shuffle_seed) {
     const CheckedFile& file = generation_.file(id);
@@ -169,27 +169,35 @@ private:
       body.verdict = std::make_shared<const Verdict>(Rejection{});
       return;
     }
+    if (!caches_) {
+      body.verdict = query(id);
+      return;
+    }
     std::shared_ptr<const Verdict>& cached = cache_.slot(key_of(body));
     if (!cached) {
-      Verdict verdict = check_body(query_of(builtins_, generation_, id, linkage_), store_);
-      if (auto* recipe = std::get_if<Recipe>(&verdict);
-          recipe != nullptr && !generation_.has_code) {
-        *recipe = {.exports = std::move(recipe->exports),
-                   .value = std::move(recipe->value),
-                   .demands = std::move(recipe->demands)};
-      }
-      cached = std::make_shared<const Verdict>(std::move(verdict));
-      ++queries_run_;
-      cells_ += store_.size() + kept_cells(*cached);
-      exhausted_at_ = cells_ > most_cells_in_unit ? id : BodyId{};
+      cached = query(id);
     }
     body.verdict = cached;
+  }
+
+  std::shared_ptr<const Verdict> query(BodyId id) {
+    Verdict verdict = check_body(query_of(builtins_, generation_, id, linkage_), store_);
+    if (auto* recipe = std::get_if<Recipe>(&verdict); recipe != nullptr && !generation_.has_code) {
+      *recipe = {.exports = std::move(recipe->exports),
+                 .value = std::move(recipe->value),
+                 .demands = std::move(recipe->demands)};
+    }
+    ++queries_run_;
+    cells_ += store_.size() + kept_cells(verdict);
+    exhausted_at_ = cells_ > most_cells_in_unit ? id : BodyId{};
+    return std::make_shared<const Verdict>(std::move(verdict));
   }
 
   const program::BuiltinCatalog& builtins_;
   RecipeCache& cache_;
   Generation& generation_;
   const Generation* earlier_;
+  bool caches_;
   Digest declarations_;
   Linkage linkage_;
   Digester key_;

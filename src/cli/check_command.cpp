@@ -47,6 +47,7 @@ check::Result check_file(shell::Shell& shell, std::string_view path, bool descri
   check::Request request = session.request(shell, std::move(file), check::UnitKind::script);
   request.describe_names = describe_names;
   request.finalize = false;
+  request.caches = false;
   check::Result result = session.check(std::move(request));
   std::ranges::move(shell::missing_programs(shell.context(), session.builtins(), result),
                     std::back_inserter(result.diagnostics));

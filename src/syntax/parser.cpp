@@ -1,5 +1,6 @@
 #include "syntax/parser.hpp"
 
+#include "base/huge_pages.hpp"
 #include "syntax/errors.hpp"
 #include "syntax/grammar.hpp"
 
@@ -22,6 +23,7 @@ Parser::Parser(SourcePtr file, ParseOptions options, std::vector<Token>* tokens)
   tree_.file = file_;
   const std::size_t likely_nodes = std::min(text_.size() / 3, std::size_t{1} << 20U);
   tree_.nodes.items.reserve(likely_nodes);
+  prefer_huge_pages(tree_.nodes.items.data(), likely_nodes * sizeof(Node));
   tree_.child_ids.reserve(likely_nodes);
   if (options_.earlier != nullptr) {
     compare_with_earlier();

@@ -99,20 +99,6 @@ Typed infer_context(Body& body, SyntaxId use, program::Primitive primitive) {
   return {body.code.primitive(primitive, use), type};
 }
 
-/// The node of a field that a frozen record certainly has.
-std::optional<std::uint32_t> frozen_field(const types::Scheme& scheme, std::string_view label) {
-  if (label.empty() || scheme.nodes[0].form != Form::record) {
-    return std::nullopt;
-  }
-  const types::SchemeNode* row = &scheme.nodes[scheme.nodes[0].parts[0]];
-  for (; row->form == Form::field; row = &scheme.nodes[row->parts[2]]) {
-    if (row->label == label && scheme.nodes[row->parts[0]].form == Form::present) {
-      return row->parts[1];
-    }
-  }
-  return std::nullopt;
-}
-
 Typed infer_meaning(Body& body, SyntaxId node, std::string_view needed_field) {
   const Meaning meaning = body.meaning(node);
   switch (meaning.sense) {
@@ -215,7 +201,7 @@ Typed infer_import(Body& body, SyntaxId use, std::uint32_t import, std::string_v
 
   // A module can be large, and most uses read one name of it.
   Type type;
-  if (const auto field = frozen_field(scheme, needed_field)) {
+  if (const auto field = body.query.frozen_fields.find(scheme, needed_field)) {
     const types::RowField only{needed_field, body.store.make(Form::present), instance.take(*field)};
     type = body.store.make(Form::record, {body.store.extend({&only, 1}, body.fresh())},
                            body.origin(use),

@@ -7,6 +7,7 @@
 #include "check/recipe.hpp"
 #include "program/builtin_signature.hpp"
 #include "syntax/tree.hpp"
+#include "types/frozen_fields.hpp"
 #include "types/store.hpp"
 
 #include <cstdint>
@@ -34,6 +35,7 @@ struct BodyQuery {
   /// By anchor. A `binding`'s index is an anchor too.
   const std::vector<Meaning>& meanings;
   const std::vector<const types::Scheme*>& imports;
+  types::FrozenFields& frozen_fields;
   BodyRole role = BodyRole::statement;
 };
 

@@ -109,6 +109,7 @@ FORMS = {
         "$[not <bool>]",
         "!{has <text> <map>}",
         "!{ <list> | any { |<=x int>| <bool x> } }",
+        "!{ let <=r none> = range <index> 3; $<r> | all { |<=x int>| <bool x> } }",
         "!{ <records> | all { |<=x record>| <bool x> } }",
         "!{ let <=f none> = { |<=x int>| <bool x> }; any $<f> <list> }",
         "!{ let <=d none> = from-json << <json data>; $[<d> > 1] }",
@@ -142,6 +143,9 @@ FORMS = {
         "!{ <list> | filter { |<=x int>| <bool x> } }",
         "!{ map <function> <list> }",
         "!{values <map>}",
+        "!{ <records> | map { |<=x none>| str $<x> } | map { |<=y none>| length $<y> } }",
+        "!{ <list> | take 5 | sort-list-by { |<=x int>| <int x> } }",
+        "!{ <list> | take 3 | flat-map { |<=x int>| <list x> } }",
         "!{ from-jsonl << <jsonl int> }",
         "!{ from-jsonl << <jsonl record> | map $n-of }",
         "!{ <list> | take 3 | par 2 { |<=x int>| $[<x> // 2] } }",
@@ -154,6 +158,8 @@ FORMS = {
         "<$record>[m]",
         "!{updated <$map>[<key>] <int>}",
         "!{without <text> <map>}",
+        "!{ <list> | take 5 | count-by <function> }",
+        "!{ <records> | take 3 | group-by { |<=x record>| <text x> } | map-values $length }",
     ],
     "record": [
         "[n: <int>, xs: <list>, m: <map>, s: <text>]",
@@ -211,6 +217,9 @@ FORMS = {
         " 1: { let <=s none> = [a: `next 2]; $<s>[a] ?? `next 2 }, _: { `done <same n> }] } 0 }",
         "!{ let <=f none> = { |<=n int>| if $[<n> < 2] { `next 2 } else { `done <same n> } };"
         " loop $<f> 0 }",
+        "!{ case !{ [<same>, <same>] | first { |<=x same>| <bool x> } }"
+        " [`some: { |<=y same>| <same y> }, `none: { |_| <same> }] }",
+        "!{ loop { |<=a same>| try { `done <same a> } { |_| `done <same a> } } <same> }",
         "!{twice { |<=x same>| <same x> } <same>}",
         "!{ handle { <+h box><same h> } with (Box init <same>) as <h> {"
         " get(<=i int>) => { let <=p same> = $[param]; resume $<i> with <same p i> },"
