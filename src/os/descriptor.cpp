@@ -119,6 +119,11 @@ bool has_hung_up(int descriptor) {
   return ::poll(&state, 1, 0) == 1 && (state.revents & (POLLERR | POLLHUP)) != 0;
 }
 
+bool is_used_up(int descriptor) {
+  pollfd state{.fd = descriptor, .events = POLLIN};
+  return ::poll(&state, 1, 0) == 1 && state.revents == POLLHUP;
+}
+
 void reserve_standard_streams() {
   std::array<pollfd, 3> streams{{{.fd = 0}, {.fd = 1}, {.fd = 2}}};
   ::poll(streams.data(), streams.size(), 0);

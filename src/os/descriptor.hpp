@@ -75,6 +75,9 @@ std::string descriptor_path(int descriptor);
 /// Whether it is a pipe or socket whose other end has been closed.
 bool has_hung_up(int descriptor);
 
+/// Whether it is a pipe that has hung up, and has been read to its end.
+bool is_used_up(int descriptor);
+
 /// Fills a closed standard stream with one that refuses to work, so that no file takes its number.
 void reserve_standard_streams();
 

@@ -76,6 +76,8 @@ private:
         apply_redirects(shell_, stage);
       }
     }
+    const std::shared_ptr<Source>& input = stages_[0].streams.input;
+    outer_pipe_ = input->confirm_end ? input : nullptr;
   }
 
   void connect(std::size_t reader) {
@@ -90,6 +92,10 @@ private:
         words.empty() ? "the piped input" : "the output of " + excerpt(words.front()));
     source->confirm_end = [this, reader](Shell& reading_shell) {
       monitor_.wait_for_stages(reading_shell, reader);
+      // In `fetch | { gunzip | from-json }` the decoder's producers include `fetch`.
+      if (outer_pipe_ && os::is_used_up(outer_pipe_->descriptor())) {
+        outer_pipe_->confirm_end(reading_shell);
+      }
       throw_leftmost_ending(reading_shell, stages_, reader, allowed_statuses_);
     };
     stages_[reader].streams.input = source;
@@ -295,6 +301,8 @@ private:
   std::vector<Stage> stages_;
   Monitor monitor_;
   std::vector<int> allowed_statuses_;
+  /// What the first stage reads, if an enclosing pipeline writes it.
+  std::shared_ptr<Source> outer_pipe_;
   Stage* local_stage_ = nullptr;
   std::vector<StageThread> threads_;
 };
