@@ -199,7 +199,8 @@ Wording word_refusal(const Refusal& refusal, const Shape& shape) {
             .use = is_number(refusal.found) ? "orders it with earlier values that are text"
                                             : "orders it with earlier values that are numbers",
             .label = "ordered here",
-            .hint = "numbers and text have no common order; order by `float` or by `str` of each"};
+            .hint = "ordering, `int` and `float` take all numbers or all text; for both, write "
+                    "`float !{str $x}`"};
   case Fault::not_data:
     return {.found = found,
             .use = "can only be given data there",

@@ -26,6 +26,11 @@ Value with_spelling(Tag tag, std::uint64_t word, std::string_view spelling) {
   return {tag, new_text(spelling, spelling.size()), word};
 }
 
+std::string_view stored_spelling(const Value& number) {
+  auto* spelling = number.object<TextObject>();
+  return {spelling->bytes(), spelling->used};
+}
+
 bool are_digits(std::string_view text) {
   return !text.empty() &&
          std::ranges::all_of(text, [](char each) { return each >= '0' && each <= '9'; });
@@ -150,14 +155,17 @@ Value wide_integer(std::string_view spelling) {
   return with_spelling(Tag::wide_integer, std::bit_cast<std::uint64_t>(nearest), spelling);
 }
 
+std::string number_spelling(const Value& number) {
+  return number.is_counted() ? std::string(stored_spelling(number)) : scalar_text(number);
+}
+
 std::string_view number_text(const Value& number, NumberDigits& digits) {
-  if (number.is_counted()) {
-    auto* spelling = number.object<TextObject>();
-    return {spelling->bytes(), spelling->used};
+  if (number.is_counted() && !stored_spelling(number).contains('_')) {
+    return stored_spelling(number);
   }
   char* const first = digits.data();
   char* const last = first + digits.size();
-  if (number.tag() == Tag::integer) {
+  if (number.is(ValueKind::integer)) {
     return {first, std::to_chars(first, last, number.as_int()).ptr};
   }
   if (number.tag() == Tag::padded_floating) {

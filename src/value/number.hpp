@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace leat {
@@ -32,7 +33,11 @@ inline bool is_number(const Value& value) {
 
 using NumberDigits = std::array<char, 32>;
 
-/// A number's text, which lies in `digits` or in the number's spelling.
+/// Exactly as a door's input wrote it, if one did.
+std::string number_spelling(const Value& number);
+
+/// A number's text, which lies in `digits` or in the number's spelling. One spelled with `_`
+/// between its digits is written plainly, since a program would misread `10_000`.
 std::string_view number_text(const Value& number, NumberDigits& digits);
 
 /// A Float, or a failure if the number is not finite.

@@ -72,9 +72,9 @@ void Packer::drain() {
 StoredObject Packer::store_object(const Value& value, const Route& route) {
   switch (value.kind()) {
   case ValueKind::integer:
-    return SpelledInt{value.as_int(), scalar_text(value)};
+    return SpelledInt{value.as_int(), number_spelling(value)};
   case ValueKind::floating:
-    return SpelledFloat{value.as_float(), scalar_text(value)};
+    return SpelledFloat{value.as_float(), number_spelling(value)};
   case ValueKind::wide_integer:
     return WideInt{scalar_text(value)};
   case ValueKind::string:

@@ -50,7 +50,7 @@ std::string toml_number(const Value& number) {
                       .reason = "but a TOML integer has only 64 bits",
                       .hint = "write its `str` instead"};
   }
-  std::string text = scalar_text(number);
+  std::string text = number_spelling(number);
   if (!is_spelled(number) || is_toml_number(text, number.as_float())) {
     return text;
   }

@@ -117,7 +117,7 @@ private:
 
   /// A spelling that only 1.2 takes for a number is kept, under a tag that tells 1.1 so.
   void write_number(const Value& number) {
-    const std::string text = scalar_text(number);
+    const std::string text = number_spelling(number);
     const bool is_float = number.is(ValueKind::floating);
     if (!is_spelled(number) || !resolve_yaml_scalar(text)) {
       emit_scalar(is_float ? portable_float(number) : scalar_text(plain_number(number)));
