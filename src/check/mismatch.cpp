@@ -50,6 +50,9 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
     return "`lines`, `words` and `split-on` make a list from text, `slice` cuts text, and [$x] is "
            "a list of one";
   }
+  if (has == Form::list && needs == Form::record && store.map_element(wanted)) {
+    return "the empty map is written [:], and `from-entries` makes a map from a list";
+  }
   if (has == Form::list && needs != Form::record) {
     return "take one element with [0], or make one text with `intercalate`";
   }
@@ -89,6 +92,11 @@ Explanation explain_types(types::Store& store, const types::Mismatch& mismatch,
       .label = is_whole ? "is " + found
                         : fmt::format("{} meets {}{}", found, wanted, within_path(mismatch)),
       .hint = conversion_hint(store, mismatch.found, mismatch.wanted)};
+  // A kind that a record asks of all its fields does not show in its type.
+  if (is_kind && !mismatch.path.empty() && store.is_variable(mismatch.wanted)) {
+    explanation.message = fmt::format("{} needs {}{}, but there {} holds {}", parties.needer,
+                                      wanted, within_path(mismatch), parties.subject, found);
+  }
   if (mismatch.clash == Clash::record_and_map) {
     explanation.code = &errors::extra_field;
     explanation.hint = "a record is not a map: bare keys make a record, [a: 1], and double-quoted "

@@ -112,6 +112,12 @@ class Hover(ServerTest):
         text = self.hover("let d = from-‸json < f\necho $[$d[size] + 1]")
         self.assertRegex(text, r"admits:\s+```leat\n\[size: Int, \.\.\.")
 
+    def test_stays_right_when_asked_often_enough_to_solve_the_doors_afresh(self):
+        first = self.hover("let d = from-json < f\necho $‸d[name]\necho $[$d[size] + 1]")
+        self.assertIn("size: Int", first)
+        for _ in range(300):
+            self.assertEqual(self.ask("hover")["contents"]["value"], first)
+
     def test_works_beside_and_inside_broken_code(self):
         for broken in ["let f = { |x|\n  echo $x[", "echo 'open", "let b = $[1 + 'a']"]:
             self.assertIn("n : Int", self.hover(f"let n = 1\n{broken}\necho $‸n\n"))

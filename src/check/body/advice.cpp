@@ -46,6 +46,8 @@ constexpr std::array usual_forms{
     Advice{"fail", "write fail [status: 3, message: '…'], or just die '…'"},
     Advice{"first", "`first` takes a test, { |x| … }; the first element is $xs[0], or `take 1`"},
     Advice{"not", "`not` takes one value: not !{is-file $path}, or $[not ok && n > 0]"},
+    Advice{"parse-args", "write parse-args [port: 80, tag: ''] $ARGS; each default is one scalar, "
+                         "and `split-on` makes a list from a flag's text"},
     Advice{"try", "write try { … } { |e| … }, with no word between; `guard` runs a cleanup"},
 };
 

@@ -20,6 +20,9 @@ bool is_block_literal(const Body& body, const Argument& argument) {
 
 std::string surplus_hint(Body& body, const Call& call, Type callee, std::size_t taken) {
   const Kind head = body.kind(call.head);
+  if (head == Kind::defaulted) {
+    return "a default is one value; a command there goes in !{ … }, as in $r[a] ?? !{die 'why'}";
+  }
   std::string advice = operator_advice(body, call.arguments.front().syntax);
   const bool names_program =
       taken == 0 && head != Kind::command_name && body.store.form(callee) == Form::string;

@@ -99,6 +99,9 @@ std::string drop_hint(Body& body, Type type, SyntaxId at) {
   if (builtin != nullptr && hides_program(*builtin)) {
     return fmt::format("this is leat's `{0}`; the program is ^{0}", builtin->name);
   }
+  if (builtin != nullptr && builtin->lowering == program::Lowering::use) {
+    return "a module's names are read through a binding: let lib = use 'lib.leat'; lib.NAME …";
+  }
   switch (body.store.form(type)) {
   case Form::function:
     if (builtin != nullptr && !usual_form(*builtin).empty()) {

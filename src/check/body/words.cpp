@@ -176,6 +176,10 @@ std::string word_hint(Body& body, SyntaxId head, SyntaxId word, Type type) {
   }
   switch (form) {
   case Form::list:
+    if (body.kind(word) == Kind::list && body.children(word).size() == 1) {
+      return fmt::format("brackets make a list; to pass them as text, quote them: '{}'",
+                         body.spelling(word));
+    }
     return fmt::format("spread it into one argument for each element: ...{}", body.spelling(word));
   case Form::record:
   case Form::variant:
