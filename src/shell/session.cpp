@@ -67,7 +67,9 @@ Outcome Session::run(Shell& shell, program::IndexedFile file, check::UnitKind ki
   std::vector<Value> inputs;
   Outcome checking = outcome_of(shell, [&] {
     const std::scoped_lock lock(mutex_);
-    unit.checked = check(request(shell, std::move(file), kind));
+    check::Request wanted = request(shell, std::move(file), kind);
+    wanted.caches = kind == check::UnitKind::session;
+    unit.checked = check(std::move(wanted));
     if (unit.checked.unit && kind == check::UnitKind::session) {
       unit.declares = unit.checked.declarations != environment_.declarations;
       for (const std::string& name : unit.checked.inputs) {

@@ -16,8 +16,8 @@ constexpr std::size_t most_children = 64;
 } // namespace
 
 KeyRole role_of_key(const Slot& record, std::string_view key) {
-  const auto field = std::ranges::find(record.fields, key, &SlotField::name);
-  if (field == record.fields.end()) {
+  const auto field = std::ranges::lower_bound(record.fields, key, {}, &SlotField::name);
+  if (field == record.fields.end() || field->name != key) {
     return {.slot = record.others, .dropped = record.drops_others};
   }
   return {.slot = field->slot, .optional = field->optional};

@@ -1,5 +1,6 @@
 #include "codec/json/plan.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 
@@ -51,6 +52,7 @@ DecodePlan::DecodePlan(Admission& admission, std::span<const Value> path)
       slot.fields.push_back(
           {.name = field.name, .slot = slot_of(field.shape), .optional = field.optional});
     }
+    std::ranges::sort(slot.fields, {}, &SlotField::name);
   }
   root_ = slot_of(site.root);
 

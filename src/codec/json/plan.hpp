@@ -32,6 +32,7 @@ struct Slot {
   /// For the items of a list, and for the fields that are not among `fields`.
   const Slot* items = nullptr;
   const Slot* others = nullptr;
+  /// In the order of their names.
   std::vector<SlotField> fields;
   /// It has no `kinds`, and stands for `items` at this position of its list. The rest are not
   /// built.
