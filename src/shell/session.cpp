@@ -2,6 +2,7 @@
 
 #include "codec/fixings.hpp"
 #include "shell/shell.hpp"
+#include "value/character_places.hpp"
 #include "vm/closure.hpp"
 #include "vm/code.hpp"
 
@@ -98,6 +99,7 @@ Outcome Session::run_checked(Shell& shell, RunningUnit& unit, std::vector<Value>
     }
     return shell.machine().run(entry, inputs);
   });
+  forget_character_places();
   const std::scoped_lock lock(mutex_);
   if (code) {
     running_.erase(*code);

@@ -1,6 +1,7 @@
 #include "vm/machine.hpp"
 
 #include "base/native_stack.hpp"
+#include "value/character_places.hpp"
 #include "value/record.hpp"
 #include "vm/capability.hpp"
 #include "vm/state.hpp"
@@ -91,6 +92,7 @@ private:
   }
 
   [[gnu::noinline]] Position recover_memory() {
+    forget_character_places();
     Failure failure = out_of_memory();
     if (const std::optional<Position> next = catch_failure(state_, first_guard_, failure)) {
       return *next;

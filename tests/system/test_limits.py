@@ -153,6 +153,15 @@ class FlatMemory(LeatTest):
 
         self.assert_flat(measure_after, few, many)
 
+    def test_a_session_keeps_no_text_that_it_only_measured(self):
+        measure = "head -c 60000000 /dev/zero | from-string | length"
+        result = self.run_program(
+            LEAT, "-i", stdin=f"{measure}\nsh -c 'grep VmRSS /proc/$PPID/status'\n"
+        )
+        length, _, resident_kilobytes, _ = result.stdout.split()
+        self.assertEqual(length, "60000000")
+        self.assertLess(int(resident_kilobytes), 30_000)
+
     def test_turns_of_a_loop(self):
         turn = "let r = [n: $n, text: \"turn number $n of very many\"]; assert $[$r[n] >= 0]"
         self.assert_loop_is_flat(turn, 1000, 1_000_000)

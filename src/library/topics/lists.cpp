@@ -1,8 +1,8 @@
 // Making, cutting, searching and reshaping lists.
 #include "base/text.hpp"
-#include "library/character_places.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
+#include "value/character_places.hpp"
 #include "value/compare.hpp"
 #include "value/heap.hpp"
 #include "value/list.hpp"
@@ -101,10 +101,11 @@ Value has_element(vm::Call& call) {
   }));
 }
 
+constexpr std::size_t few_items = 8;
+
 /// A few items are added faster one by one.
 void append_items(Value& list, Value more) {
-  constexpr std::size_t few = 8;
-  if (more.items().size() > few) {
+  if (more.items().size() > few_items) {
     append_list(list, std::move(more));
     return;
   }
@@ -113,16 +114,20 @@ void append_items(Value& list, Value more) {
   }
 }
 
-/// Calls `take` with the result of the call's block for each element of its list.
+/// Calls `take` with the result of the call's block for each element of its list. It says whether
+/// the result was small, as only then may several wait for their turn.
 template <typename Take>
 void for_each_result(vm::Call& call, Take take) {
   std::array<Value, 32> results;
+  std::size_t batch_size = 1;
   for (std::span<const Value> rest = call[1].items(); !rest.empty();) {
-    const std::size_t count = std::min(rest.size(), results.size());
+    const std::size_t count = std::min(rest.size(), batch_size);
     call.machine().apply_each(call[0], rest.first(count), results);
+    bool are_small = true;
     for (Value& result : std::span(results).first(count)) {
-      take(std::move(result));
+      are_small &= take(std::move(result));
     }
+    batch_size = are_small ? std::min(2 * batch_size, results.size()) : 1;
     rest = rest.subspan(count);
   }
 }
@@ -130,8 +135,10 @@ void for_each_result(vm::Call& call, Take take) {
 Value flat_map(vm::Call& call) {
   Value joined = reserved_list(call[1].items().size());
   for_each_result(call, [&](Value more) {
-    check_list_size("flat-map", joined.items().size() + more.items().size());
+    const std::size_t size = more.items().size();
+    check_list_size("flat-map", joined.items().size() + size);
     append_items(joined, std::move(more));
+    return size <= few_items;
   });
   return joined;
 }
@@ -142,6 +149,7 @@ Value filter_map(vm::Call& call) {
     if (option.variant_tag().as_text() == "some") {
       push_back(kept, std::move(option).take_payload());
     }
+    return true;
   });
   return kept;
 }

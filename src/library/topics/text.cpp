@@ -2,12 +2,12 @@
 #include "base/text.hpp"
 
 #include "base/utf8.hpp"
-#include "library/character_places.hpp"
 #include "library/characters.hpp"
 #include "library/library.hpp"
 #include "library/sizes.hpp"
 #include "library/text_builder.hpp"
 #include "shell/words.hpp"
+#include "value/character_places.hpp"
 #include "value/list.hpp"
 #include "value/text.hpp"
 #include "vm/call.hpp"

@@ -5,11 +5,14 @@
 
 #include <cstddef>
 
-namespace leat::library {
+namespace leat {
 
 std::size_t count_characters(const Value& text);
 
 /// Where the character with this index starts, or the end of a text that has no such character.
 std::size_t offset_of_character(const Value& text, std::size_t index);
 
-} // namespace leat::library
+/// Both keep the last few long texts that this thread asked about. This lets them go.
+void forget_character_places();
+
+} // namespace leat

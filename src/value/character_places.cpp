@@ -1,4 +1,4 @@
-#include "library/character_places.hpp"
+#include "value/character_places.hpp"
 
 #include "base/text.hpp"
 
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace leat::library {
+namespace leat {
 namespace {
 
 /// Fewer bytes or characters than this are quicker to count than to look up.
@@ -17,9 +17,21 @@ constexpr std::size_t least_worth_marking = 512;
 /// The offsets of every so many characters of one text, found as far as they have been asked for.
 class CharacterMarks {
 public:
+  using Recent = std::array<CharacterMarks, 4>;
+
+  static Recent& recently_used() {
+    thread_local Recent recent;
+    return recent;
+  }
+
   /// Of the few texts that this thread asked about last. Holding one keeps its bytes as they are.
   static CharacterMarks& of(const Value& text) {
-    thread_local std::array<CharacterMarks, 4> recent;
+    Recent& recent = recently_used();
+    for (CharacterMarks& marks : recent) {
+      if (marks.text_.is_unique()) {
+        marks = {};
+      }
+    }
     const auto shares_bytes = [&](const CharacterMarks& marks) {
       return marks.text_.as_text().data() == text.as_text().data();
     };
@@ -87,4 +99,8 @@ std::size_t offset_of_character(const Value& text, std::size_t index) {
              : CharacterMarks::of(text).offset_of(index);
 }
 
-} // namespace leat::library
+void forget_character_places() {
+  CharacterMarks::recently_used() = {};
+}
+
+} // namespace leat
