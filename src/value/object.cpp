@@ -149,8 +149,9 @@ void share(const Value& value) {
 
   being_shared = &walk.marked;
   mark_shared(value.object());
-  for (std::size_t next = 0; next < walk.marked.size(); ++next) {
-    share_what_is_held(walk.marked[next]);
+  // Each turn may add to the list.
+  for (std::size_t next = 0; next < walk.marked.size();) {
+    share_what_is_held(walk.marked[next++]);
   }
   walk.marked.clear();
 }
