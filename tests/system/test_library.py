@@ -1,9 +1,12 @@
 """The library's reference page, its names, and its functions against Python's on seeded data."""
 
+import csv
+import io
 import json
 import random
 import re
 import unittest
+from collections import Counter
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
@@ -74,6 +77,35 @@ class AgainstPython(LeatTest):
         }.items():
             with self.subTest(block):
                 self.assertEqual(self.mapped(block, texts), [function(x) for x in texts])
+
+    def test_words_and_pieces_of_long_texts(self):
+        """They are found 64 bytes at a time, and a space may be several bytes."""
+        alphabet = "abcdefghé€😀\x01" * 2 + " \t\u00a0\u2003\u3000"
+        texts = [self.text(alphabet, 200) for _ in range(400)]
+        self.assertEqual(self.mapped("words $x", texts), [text.split() for text in texts])
+        self.assertEqual(self.mapped("split-on a $x", texts), [text.split("a") for text in texts])
+
+    def test_a_map_that_grows_past_its_mapped_pages_and_is_then_copied(self):
+        keys = [self.text("abcdefgh", 20) for _ in range(400_000)]
+        script = """let keys = from-json
+            let counts = count-by { |key| $key } $keys
+            let fewer = take 1000 $keys | fold { |all key| without $key $all } $counts
+            to-json [$counts, [...$fewer, "a new key": 1]]"""
+        counts, fewer = json.loads(self.output_of(script, stdin=json.dumps(keys)))
+        wanted = Counter(keys)
+        self.assertTrue(list(counts.items()) == list(wanted.items()))
+        for key in keys[:1000]:
+            wanted.pop(key, None)
+        self.assertTrue(list(fewer.items()) == [*wanted.items(), ("a new key", 1)])
+
+    def test_streamed_rows_of_a_large_csv(self):
+        """Only two columns are built, on several cores, from cells that pieces of input cut."""
+        rows = [[str(n), *(self.text('ab ,"\n', 30) for _ in range(3))] for n in range(40_000)]
+        table = io.StringIO()
+        csv.writer(table).writerows([["id", "x", "y", "z"], *rows])
+        script = "fold-csv { |all row| [...$all, [$row[z], $row[id]]] } [] | to-json"
+        read = json.loads(self.output_of(script, stdin=table.getvalue()))
+        self.assertTrue(read == [[row[3], row[0]] for row in rows])
 
     def test_times(self):
         seconds = [self.random.randint(-(2**34), 2**35) + 0.25 for _ in range(200)]
