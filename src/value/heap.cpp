@@ -2,10 +2,13 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <new>
+#include <span>
 #include <utility>
 
 namespace leat::heap {
@@ -36,11 +39,63 @@ constexpr std::size_t in_huge_pages(std::size_t bytes) {
   return (bytes + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
 }
 
-void* map_huge_pages(std::size_t bytes) {
-  void* mapping = map_pages(in_huge_pages(bytes));
-  madvise(mapping, in_huge_pages(bytes), MADV_HUGEPAGE);
+/// Asks for huge pages in a mapping whose first `used` bytes are taken. A virtual machine may have
+/// given its free ones back to its host, and then they cost several times what small pages do. So
+/// the first is timed.
+void* with_huge_pages(void* mapping, std::size_t bytes, std::size_t used) {
+  constexpr std::chrono::milliseconds cost_as_small_pages(1);
+  if (used < bytes && madvise(mapping, bytes, MADV_HUGEPAGE) == 0) {
+    const auto start = std::chrono::steady_clock::now();
+    static_cast<volatile char*>(mapping)[used] = 0;
+    if (std::chrono::steady_clock::now() - start > cost_as_small_pages) {
+      madvise(mapping, bytes, MADV_NOHUGEPAGE);
+    }
+  }
   return mapping;
 }
+
+void* map_huge_pages(std::size_t bytes) {
+  return with_huge_pages(map_pages(in_huge_pages(bytes)), in_huge_pages(bytes), 0);
+}
+
+/// The last few large blocks that were freed. A job's next step often wants one of the same size,
+/// and new pages would cost more than filling them does.
+class SpareMappings {
+public:
+  void* take(std::size_t size) {
+    {
+      const std::scoped_lock lock(mutex_);
+      const auto found = std::ranges::find(spares_, in_huge_pages(size), std::ranges::size);
+      if (found != spares_.end()) {
+        return std::exchange(*found, {}).data();
+      }
+    }
+    return map_huge_pages(size);
+  }
+
+  void give(void* block, std::size_t size) noexcept {
+    std::span<char> unwanted(static_cast<char*>(block), in_huge_pages(size));
+    if (unwanted.size() <= largest_kept) {
+      const std::scoped_lock lock(mutex_);
+      const auto place =
+          std::ranges::find_if(spares_.begin(), spares_.end() - 1, std::ranges::empty);
+      std::swap(*place, unwanted);
+      std::rotate(spares_.begin(), place, place + 1);
+    }
+    if (!unwanted.empty()) {
+      munmap(unwanted.data(), unwanted.size());
+    }
+  }
+
+private:
+  static constexpr std::size_t largest_kept = 8 * huge_page_bytes;
+
+  std::mutex mutex_;
+  /// The latest is first.
+  std::array<std::span<char>, 3> spares_{};
+};
+
+constinit SpareMappings spare_mappings;
 
 /// The first block of a free list that waits in the pool.
 struct Batch {
@@ -168,7 +223,7 @@ void* checked(void* block) {
 
 void* allocate_slowly(std::size_t size) {
   if (size >= cached_below) {
-    return size >= mapped_from ? map_huge_pages(size) : checked(std::malloc(size));
+    return size >= mapped_from ? spare_mappings.take(size) : checked(std::malloc(size));
   }
   const std::size_t size_class = class_of(size);
   FreeBlock* blocks = std::exchange(spare_lists[size_class], nullptr);
@@ -185,7 +240,7 @@ void* allocate_slowly(std::size_t size) {
 
 void free_slowly(void* block, std::size_t size) noexcept {
   if (size >= mapped_from) {
-    munmap(block, in_huge_pages(size));
+    spare_mappings.give(block, size);
     return;
   }
   if (size >= cached_below) {
@@ -202,8 +257,10 @@ void free_slowly(void* block, std::size_t size) noexcept {
 
 void* grow(void* block, std::size_t size, std::size_t new_size) {
   if (size >= mapped_from) {
-    return checked_mapping(
-        mremap(block, in_huge_pages(size), in_huge_pages(new_size), MREMAP_MAYMOVE));
+    const std::size_t bytes = in_huge_pages(size);
+    const std::size_t new_bytes = in_huge_pages(new_size);
+    return with_huge_pages(checked_mapping(mremap(block, bytes, new_bytes, MREMAP_MAYMOVE)),
+                           new_bytes, bytes);
   }
   if (size >= cached_below && new_size < mapped_from) {
     return checked(std::realloc(block, new_size));
