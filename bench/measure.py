@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import random
 import statistics
 import subprocess
 import time
@@ -87,10 +88,12 @@ def measure(commands: dict[str, list[str]], is_ordered: bool, scratch: Path) -> 
             )
     times: dict[str, list[float]] = {name: [] for name in commands}
     runs = {name: runs_for(name, trials) for name in commands}
+    order = random.Random(0)
     for turn in range(max(runs.values())):
-        for name, command in commands.items():
+        # The side that follows a large program finds the processor's caches cold.
+        for name in order.sample(list(commands), len(commands)):
             if turn < runs[name]:
-                times[name].append(time_once(command))
+                times[name].append(time_once(commands[name]))
     return [
         Measurement(name, statistics.median(times[name]), trial.peak_bytes)
         for name, trial in trials.items()

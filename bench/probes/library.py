@@ -63,13 +63,13 @@ class Timing:
 
 
 def run(program: str, source: str, count: int) -> list[tuple[float, object]]:
-    """Gives each job's least time over two runs, and its sample."""
+    """Gives each job's least time over three runs, and its sample."""
     with tempfile.NamedTemporaryFile("w") as script:
         script.write(source)
         script.flush()
         runs = [
             subprocess.check_output([program, script.name, str(count)]).splitlines()
-            for _ in range(2)
+            for _ in range(3)
         ]
     results = [[json.loads(line) for line in lines] for lines in zip(*runs, strict=True)]
     return [(min(one["seconds"] for one in tries), tries[0]["sample"]) for tries in results]
