@@ -1,6 +1,7 @@
 #include "value/heap.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -58,6 +59,11 @@ void* map_huge_pages(std::size_t bytes) {
   return with_huge_pages(map_pages(in_huge_pages(bytes)), in_huge_pages(bytes), 0);
 }
 
+bool is_limited(decltype(RLIMIT_AS) resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
 /// The last few large blocks that were freed. A job's next step often wants one of the same size,
 /// and new pages would cost more than filling them does.
 class SpareMappings {
@@ -75,7 +81,8 @@ public:
 
   void give(void* block, std::size_t size) noexcept {
     std::span<char> unwanted(static_cast<char*>(block), in_huge_pages(size));
-    if (unwanted.size() <= largest_kept) {
+    // Under a limit, what is kept here could be the memory that the script lacks.
+    if (unwanted.size() <= largest_kept && !is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) {
       const std::scoped_lock lock(mutex_);
       const auto place =
           std::ranges::find_if(spares_.begin(), spares_.end() - 1, std::ranges::empty);
