@@ -64,19 +64,17 @@ bool is_limited(decltype(RLIMIT_AS) resource) {
   return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
 }
 
-/// The last few large blocks that were freed. A job's next step often wants one of the same size,
+/// The last few large blocks that were freed. A job's next step often wants one much like them,
 /// and new pages would cost more than filling them does.
 class SpareMappings {
 public:
   void* take(std::size_t size) {
-    {
-      const std::scoped_lock lock(mutex_);
-      const auto found = std::ranges::find(spares_, in_huge_pages(size), std::ranges::size);
-      if (found != spares_.end()) {
-        return std::exchange(*found, {}).data();
-      }
+    const std::size_t bytes = in_huge_pages(size);
+    const std::span<char> spare = take_at_least(bytes);
+    if (spare.size() > bytes) {
+      munmap(spare.data() + bytes, spare.size() - bytes);
     }
-    return map_huge_pages(size);
+    return spare.empty() ? map_huge_pages(size) : spare.data();
   }
 
   void give(void* block, std::size_t size) noexcept {
@@ -96,6 +94,16 @@ public:
 
 private:
   static constexpr std::size_t largest_kept = 8 * huge_page_bytes;
+
+  /// The smallest that is large enough, if any is.
+  std::span<char> take_at_least(std::size_t bytes) {
+    const auto excess = [bytes](std::span<char> spare) {
+      return spare.size() >= bytes ? spare.size() - bytes : SIZE_MAX;
+    };
+    const std::scoped_lock lock(mutex_);
+    std::span<char>& best = *std::ranges::min_element(spares_, {}, excess);
+    return best.size() >= bytes ? std::exchange(best, {}) : std::span<char>();
+  }
 
   std::mutex mutex_;
   /// The latest is first.
