@@ -23,18 +23,14 @@ bool is_blank_cell(const Value& cell) {
   return is_blank_text(cell.as_text());
 }
 
-bool has_digits(const Value& cell) {
-  return cell.as_text().find_first_of("0123456789") != std::string_view::npos;
-}
-
 /// A number, a date or a time.
 bool is_figure(const Value& cell) {
-  return has_digits(cell) &&
+  return has_digit(cell.as_text()) &&
          cell.as_text().find_first_not_of("0123456789+-.,:/% ") == std::string_view::npos;
 }
 
 bool could_be_name(const Value& cell) {
-  return !is_blank_cell(cell) && !has_digits(cell);
+  return !is_blank_cell(cell) && !has_digit(cell.as_text());
 }
 
 /// How many cells there are, less the blank ones at the end.
@@ -57,6 +53,14 @@ Keys numbered_columns(std::size_t count) {
 
 std::string describe_separator(char separator) {
   return separator == '\t' ? "a tab" : fmt::format("`{}`", escape_controls({&separator, 1}));
+}
+
+std::string decoder_with_options(const Origin& origin) {
+  return fmt::format("{}{}", origin.decoder, origin.decoder.ends_with("-with") ? "" : "-with");
+}
+
+bool has_digit(std::string_view cell) {
+  return cell.find_first_of("0123456789") != std::string_view::npos;
 }
 
 CsvRows::CsvRows(const Origin& origin, const CsvOptions& options)
@@ -215,8 +219,8 @@ Failure CsvRows::too_many_cells(std::size_t count, std::size_t line) const {
 }
 
 std::string CsvRows::title_hint(std::size_t lines_to_skip) const {
-  return fmt::format("to skip a title, write `{}{} [skip: {}]`", origin_.decoder,
-                     origin_.decoder.ends_with("-with") ? "" : "-with", lines_to_skip);
+  return fmt::format("to skip a title, write `{} [skip: {}]`", decoder_with_options(origin_),
+                     lines_to_skip);
 }
 
 std::string CsvRows::hint_near_top(std::string_view hint, std::size_t line) const {

@@ -19,6 +19,11 @@ namespace leat::codec {
 /// "a tab", or the character in backquotes.
 std::string describe_separator(char separator);
 
+/// The name of the decoder's form that takes options, such as `from-csv-with`.
+std::string decoder_with_options(const Origin& origin);
+
+bool has_digit(std::string_view cell);
+
 /// A copy shares nothing that another thread may not use.
 class CsvRows {
 public:

@@ -1,6 +1,7 @@
 #include "codec/csv/totals.hpp"
 
 #include "base/text.hpp"
+#include "codec/csv/rows.hpp"
 
 #include <fmt/core.h>
 #include <strings.h>
@@ -27,10 +28,6 @@ bool is_totals_label(std::string_view cell) {
     return label.size() == cell.size() &&
            ::strncasecmp(label.data(), cell.data(), cell.size()) == 0; // NOLINT(*-stringview-*)
   });
-}
-
-bool has_digit(std::string_view cell) {
-  return cell.find_first_of("0123456789") != std::string_view::npos;
 }
 
 bool is_amount_or_blank(std::string_view cell) {
@@ -73,8 +70,8 @@ void TotalsFilter::finish() const {
       waiting_->line, 0,
       fmt::format("the last row is labelled `{}`, so it seems to add up the others",
                   excerpt(label_of(*waiting_))),
-      fmt::format("to leave it out, write `{}{} [totals: drop]`; if it is data, `[totals: keep]`",
-                  origin_.decoder, origin_.decoder.ends_with("-with") ? "" : "-with"));
+      fmt::format("to leave it out, write `{} [totals: drop]`; if it is data, `[totals: keep]`",
+                  decoder_with_options(origin_)));
 }
 
 } // namespace leat::codec
