@@ -25,7 +25,7 @@ enum class Head : std::uint16_t {
   capability = 1U << 12U,
 };
 
-/// A set of heads, with two marks that reach every depth of the type.
+/// A set of heads, with two marks that reach every depth of the type, and two that only rows have.
 struct Kind {
   static constexpr std::uint16_t every_head = (1U << 13U) - 1;
 
@@ -34,6 +34,10 @@ struct Kind {
   bool deep = false;
   /// All of it may be looked at, as when a host shows it, though any type will do.
   bool observed = false;
+  /// Of a presence flag, or of every further flag of a row: a fallback record lacks the field.
+  bool never_required = false;
+  /// Of a row's tail: the value may be `[:]`, which has none of the fields that the row names.
+  bool never_closed = false;
 
   template <typename... Heads>
   static constexpr Kind of(Heads... each) {
@@ -46,8 +50,13 @@ struct Kind {
   constexpr Kind operator&(Kind other) const {
     return {.heads = static_cast<std::uint16_t>(heads & other.heads),
             .deep = deep || other.deep,
-            .observed = observed || other.observed};
+            .observed = observed || other.observed,
+            .never_required = never_required || other.never_required,
+            .never_closed = never_closed || other.never_closed};
   }
+
+  /// What a row's tail of this kind asks of the value of each further field.
+  constexpr Kind of_fields() const { return {.heads = heads, .deep = deep, .observed = observed}; }
 
   bool operator==(const Kind&) const = default;
 };
