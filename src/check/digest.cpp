@@ -29,7 +29,8 @@ void Digester::add(const Digest& digest) {
 
 void Digester::add(types::Kind kind) {
   add(kind.heads);
-  add((kind.deep ? 2U : 0U) + (kind.observed ? 1U : 0U));
+  add((kind.observed ? 1U : 0U) + (kind.deep ? 2U : 0U) + (kind.never_required ? 4U : 0U) +
+      (kind.never_closed ? 8U : 0U));
 }
 
 void Digester::add(const types::Scheme& scheme) {

@@ -76,7 +76,7 @@ private:
     const NodeId node =
         linker_.primitive(Primitive::readmit, place, {linker_.constant(place, {}), value});
     unit_.program.nodes[node].steps = inward ? 1 : 0;
-    attach_site(node, sites_.write(type, false, place));
+    attach_site(node, sites_.write(type, place));
     return node;
   }
 
@@ -210,8 +210,8 @@ private:
     }
     for (const Demands::Door& door : demands.doors) {
       const NodeId call = placement.node(door.call);
-      program::Site site =
-          sites_.write(solver_.demanded(body, door.type), skips_, unit_.index.nodes[call]);
+      program::Site site = sites_.write(solver_.demanded(body, door.type), unit_.index.nodes[call],
+                                        {.skips = skips_, .is_answer = door.is_answer});
       // No later unit will ask a loaded module for a name that this site does not mention.
       const program::ShapeId rest = site.shapes[site.root].inner;
       if (door.reaches_values && is_last_unit_ &&

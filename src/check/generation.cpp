@@ -1,6 +1,7 @@
 #include "check/generation.hpp"
 
 #include "check/integrity.hpp"
+#include "check/mismatch.hpp"
 
 #include <algorithm>
 
@@ -125,6 +126,7 @@ Diagnostic Generation::diagnostic(BodyId body, const Problem& problem) const {
   for (const ProblemLabel& label : problem.labels) {
     add_distinct_label(diagnostic, locate(place(body, label.place, false)), label.text);
   }
+  advise_on_numeral_text(diagnostic);
   if (!problem.fix.empty()) {
     diagnostic.fixes.push_back({problem.fix});
   }

@@ -6,12 +6,23 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+#include <cmath>
+
 namespace leat::check {
 namespace {
 
 using types::Clash;
 using types::Form;
 using types::Head;
+
+constexpr std::string_view text_for_number_hint = "`int` and `float` read a number from text";
+
+bool is_numeral(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end() && std::isfinite(number);
+}
 
 bool is_only_number(types::Store& store, types::Type type) {
   const Form form = store.form(type);
@@ -27,10 +38,16 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
            "`float`, `int` or `round`";
   }
   if (has == Form::string && is_only_number(store, wanted)) {
-    return "`int` and `float` read a number from text";
+    return std::string(text_for_number_hint);
   }
   if (needs == Form::string && (is_only_number(store, found) || has == Form::boolean)) {
     return "quotes make it text: '…' around a numeral, or \"$n\"";
+  }
+  if (has == Form::unit && needs == Form::boolean) {
+    return "a command's status is not a Bool; `succeeds { … }` asks whether it works";
+  }
+  if (has == Form::unit && needs == Form::list) {
+    return "a command gives no list until its output is decoded: cmd | from-lines";
   }
   if (has == Form::function) {
     return needs == Form::thunk ? "this block takes no parameters: remove its `|…|`"
@@ -144,6 +161,24 @@ Explanation explain_label(types::Store& store, const types::Mismatch& mismatch,
   return explanation;
 }
 
+Explanation explain_exactness(types::Store& store, const types::Mismatch& mismatch,
+                              const Parties& parties) {
+  const bool wants_exact = store.form(store.row(mismatch.wanted).tail) == Form::closed_tail;
+  const types::Type exact = wants_exact ? mismatch.wanted : mismatch.found;
+  const types::Type open = wants_exact ? mismatch.found : mismatch.wanted;
+  Explanation explanation{
+      .code = &errors::extra_field,
+      .message = fmt::format("{} joins a record{} that may have further fields with {}, which may "
+                             "have none",
+                             parties.needer, within_path(mismatch), a_type(store, exact)),
+      .label = "a further field would be taken for a failure, and the fallback would hide it",
+      .hint = "end an annotation's fields with `...`, or hold the value to exactly these fields "
+              "here, with !{admit $x}"};
+  add_source(explanation, store[open].origin, "may have further fields");
+  add_source(explanation, store[exact].origin, "has exactly these");
+  return explanation;
+}
+
 Explanation explain_modes(types::Store& store, const types::Mismatch& mismatch,
                           const Parties& parties) {
   const std::string_view verb = mismatch.clash == Clash::input_modes ? "read" : "write";
@@ -169,6 +204,8 @@ Explanation explain(types::Store& store, const types::Mismatch& mismatch, const 
   case Clash::missing_label:
   case Clash::extra_label:
     return explain_label(store, mismatch, parties);
+  case Clash::exact_and_open:
+    return explain_exactness(store, mismatch, parties);
   case Clash::input_modes:
   case Clash::output_modes:
     return explain_modes(store, mismatch, parties);
@@ -180,6 +217,20 @@ Explanation explain(types::Store& store, const types::Mismatch& mismatch, const 
             .hint = "look for a call with an argument missing, or put the block in a record"};
   }
   std::unreachable();
+}
+
+void advise_on_numeral_text(Diagnostic& diagnostic) {
+  if (!diagnostic.hint.starts_with(text_for_number_hint)) {
+    return;
+  }
+  for (const Label& label : diagnostic.labels) {
+    const std::string_view written = label.location.file->text(label.location.span);
+    if (label.text.ends_with("is a String") && is_numeral(written)) {
+      diagnostic.hint = fmt::format("a bare {0} is text, since no number prints that way; the "
+                                    "number is $[{0}]",
+                                    excerpt(written));
+    }
+  }
 }
 
 std::string within_path(const types::Mismatch& mismatch) {

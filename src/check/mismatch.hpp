@@ -32,6 +32,9 @@ struct Explanation {
 
 Explanation explain(types::Store& store, const types::Mismatch& mismatch, const Parties& parties);
 
+/// Where the text that stood for a number is a bare `0.50` or `1e3`, makes the hint say so.
+void advise_on_numeral_text(Diagnostic& diagnostic);
+
 /// " in `a.b`" for a mismatch inside fields, and nothing for one at the top.
 std::string within_path(const types::Mismatch& mismatch);
 

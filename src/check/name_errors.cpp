@@ -73,6 +73,37 @@ Diagnostic unknown_name_error(const syntax::Tree& tree, syntax::NodeId use,
   return unknown;
 }
 
+syntax::NodeId let_out_of_scope(const syntax::Tree& tree, syntax::NodeId use) {
+  const std::uint32_t place = tree[use].span.begin;
+  syntax::NodeId found;
+  for (syntax::NodeId let(0); let.index < tree.nodes.size(); ++let.index) {
+    const syntax::Node& node = tree[let];
+    if (node.kind != syntax::Kind::let || tree[tree.child(let, 0)].text != tree[use].text) {
+      continue;
+    }
+    if (node.span.end <= place) {
+      found = tree.child(let, 0);
+    } else if (node.span.begin > place) {
+      return found ? found : tree.child(let, 0);
+    }
+  }
+  return found;
+}
+
+Diagnostic out_of_scope_error(const syntax::Tree& tree, syntax::NodeId use,
+                              syntax::NodeId binding) {
+  const std::string_view name = tree[use].text;
+  const bool is_later = tree[binding].span.begin > tree[use].span.begin;
+  Diagnostic unknown = diagnose(
+      errors::unknown_name, tree, use, fmt::format("`{}` is not bound here", name), "unknown name",
+      is_later ? "only the names bound above a line can be read there; move that `let` up"
+               : fmt::format("a name ends with its block; give the value out of it instead: "
+                             "let {} = if … {{ … }} else {{ … }}",
+                             name));
+  return with_label(std::move(unknown), tree, binding,
+                    is_later ? "bound only here" : "bound only inside this block");
+}
+
 Diagnostic loop_exit_error(const syntax::Tree& tree, syntax::NodeId word) {
   return diagnose(errors::unknown_name, tree, word,
                   fmt::format("leat has no `{}`", tree[word].text),

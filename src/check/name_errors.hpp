@@ -15,6 +15,12 @@ Diagnostic unknown_name_error(const syntax::Tree& tree, syntax::NodeId use,
                               const program::BuiltinCatalog& builtins,
                               std::span<const std::string_view> known);
 
+/// The name in the nearest `let` that binds an unknown name elsewhere: above it in a block that has
+/// ended, or else below it.
+syntax::NodeId let_out_of_scope(const syntax::Tree& tree, syntax::NodeId use);
+
+Diagnostic out_of_scope_error(const syntax::Tree& tree, syntax::NodeId use, syntax::NodeId binding);
+
 /// For `break` and `continue`.
 Diagnostic loop_exit_error(const syntax::Tree& tree, syntax::NodeId word);
 

@@ -253,9 +253,13 @@ private:
         return;
       }
     }
-    const bool suggests = names_.errors.size() < most_suggestions;
-    report(unknown_name_error(tree_, use, builtins_,
-                              suggests ? names_in_scope() : std::vector<std::string_view>()));
+    if (names_.errors.size() >= most_suggestions) {
+      report(unknown_name_error(tree_, use, builtins_, {}));
+    } else if (const SyntaxId binding = let_out_of_scope(tree_, use)) {
+      report(out_of_scope_error(tree_, use, binding));
+    } else {
+      report(unknown_name_error(tree_, use, builtins_, names_in_scope()));
+    }
   }
 
   void note_module(SyntaxId call) {

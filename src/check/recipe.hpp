@@ -74,6 +74,8 @@ struct Demands {
     std::uint32_t type = 0;
     /// It may hand back a value that came in by another door.
     bool reaches_values = false;
+    /// It takes the value of this script's own code, run elsewhere.
+    bool is_answer = false;
   };
 
   struct Open {

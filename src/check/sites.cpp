@@ -70,11 +70,19 @@ Type read_shape(types::Store& store, const program::Site& site, const Shape& sha
   return block_type(store, parameters, modes, types[shape.inner.index]);
 }
 
+/// Whether the script itself can make a value of this type that lacks a field that is read.
+bool may_be_map(types::Store& store, Type type, Type tail) {
+  const types::Cell& end = store[tail];
+  const bool is_generic = end.form == Form::variable && !store.is_weak(tail);
+  return store.form(type) == Form::record && !end.kind.never_required &&
+         (end.form == Form::map_tail || is_generic || end.kind.never_closed);
+}
+
 } // namespace
 
-program::Site SiteWriter::write(Type root, bool skips, program::Place call) {
+program::Site SiteWriter::write(Type root, program::Place call, SiteOptions options) {
   site_ = {};
-  skips_ = skips;
+  options_ = options;
   written_.clear();
   site_.root = reserve(root, index_.uses.add(call));
   while (!unwritten_.empty()) {
@@ -130,14 +138,14 @@ Shape SiteWriter::shape_of(Type type, UseId use) {
 
 Shape SiteWriter::variable_shape(Type type, UseId use) {
   types::Store& store = solver_.store();
-  const types::Kind kind = store[type].kind;
+  const types::Kind kind = store[type].kind.of_fields();
   const auto next_number = static_cast<std::uint32_t>(variable_numbers_.size());
   return {.need = program::Need::variable,
           .kind = kind,
           .variable =
               variable_numbers_.try_emplace(store.find(type).index, next_number).first->second,
           .fixed_by_first = store.is_weak(type) && kind.heads == types::comparable_kind.heads,
-          .unobserved = skips_ && kind == types::any_kind,
+          .unobserved = options_.skips && kind == types::any_kind,
           .use = kind.heads == types::Kind::every_head ? UseId{} : use};
 }
 
@@ -146,6 +154,7 @@ Shape SiteWriter::row_shape(Type type, UseId use) {
   const types::Row row = store.row(type);
   const bool is_map = store.form(row.tail) == Form::map_tail;
   const Type further = is_map ? store.inner(row.tail) : row.tail;
+  const bool may_lack_fields = options_.is_answer && may_be_map(store, type, row.tail);
   Shape shape{.need = store.form(type) == Form::variant ? program::Need::variant
                                                         : program::Need::record,
               .use = use};
@@ -158,7 +167,7 @@ Shape SiteWriter::row_shape(Type type, UseId use) {
     const UseId reader = use_at(presence.origin ? presence.origin : field.origin, use);
     shape.fields.push_back({.name = std::string(field.label),
                             .shape = reserve(field.type, reader),
-                            .optional = presence.form != Form::present,
+                            .optional = presence.form != Form::present || may_lack_fields,
                             .use = reader});
   }
   if (store.form(row.tail) != Form::closed_tail) {

@@ -10,14 +10,20 @@
 
 namespace leat::check {
 
+struct SiteOptions {
+  /// A variable that the script cannot look into is marked as unobserved.
+  bool skips = false;
+  /// The value is the script's own, so a record that may be a map need not have its fields.
+  bool is_answer = false;
+};
+
 /// Writes all the sites of one unit, so that they number their variables alike.
 class SiteWriter {
 public:
   SiteWriter(WeakSolver& solver, program::SourceIndex& index) : solver_(solver), index_(index) {}
 
-  /// With `skips`, a variable that the script cannot look into is marked as unobserved. What has
-  /// no use of its own is blamed on `call`.
-  program::Site write(types::Type root, bool skips, program::Place call);
+  /// What has no use of its own is blamed on `call`.
+  program::Site write(types::Type root, program::Place call, SiteOptions options = {});
 
 private:
   struct Unwritten {
@@ -37,7 +43,7 @@ private:
   std::unordered_map<std::uint32_t, std::uint32_t> variable_numbers_;
 
   program::Site site_;
-  bool skips_ = false;
+  SiteOptions options_;
   std::unordered_map<std::uint32_t, program::ShapeId> written_;
   std::vector<Unwritten> unwritten_;
 };

@@ -94,16 +94,19 @@ std::vector<Type> WeakSolver::replay(BodyId body, const Recipe& recipe,
                                      std::vector<Diagnostic>* diagnostics) {
   const Demands& demands = recipe.demands;
   const std::vector<bool> unshared = unshared_tails(recipe);
-  types::Thawer thawer(store_, demands.graph, types::weak_level,
-                       [&](std::uint32_t node, types::Cell& cell) {
-                         cell.unshared = unshared[node];
-                         const Provenance& provenance = demands.provenance[node];
-                         if (provenance.anchor) {
-                           cell.origin = sources_.add({body, provenance});
-                           cell.imposed = provenance.imposed;
-                         }
-                         return Type{};
-                       });
+  types::Thawer thawer(
+      store_, demands.graph, types::weak_level, [&](std::uint32_t node, types::Cell& cell) {
+        cell.unshared = unshared[node];
+        if (cell.form == types::Form::variable && !demands.graph.nodes[node].weak) {
+          cell.level = generic_level;
+        }
+        const Provenance& provenance = demands.provenance[node];
+        if (provenance.anchor) {
+          cell.origin = sources_.add({body, provenance});
+          cell.imposed = provenance.imposed;
+        }
+        return Type{};
+      });
   std::vector<Type> demanded = take_all(thawer, demands.graph.nodes.size());
 
   for (const Demands::OnImport& demand : demands.on_imports) {

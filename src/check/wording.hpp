@@ -15,6 +15,9 @@ namespace leat::check {
 inline constexpr std::string_view record_splice_hint =
     "a field is read as $r[name], not $r.name; !{str $r} writes the whole as JSON";
 
+inline constexpr std::string_view joined_number_hint =
+    "pieces that touch make text; arithmetic goes inside $[…], as in $[n + 1]";
+
 /// The user's own words in backquotes, or "this" if they are too long to repeat.
 std::string quoted(const syntax::Tree& tree, syntax::NodeId node);
 

@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,8 @@ private:
   struct WordState {
     bool is_flag = false;
     bool is_choice = false;
+    /// Where the value of `NAME=value` starts, in which a `~` may also follow a `:`.
+    std::optional<std::uint32_t> assigned_from;
     /// Brackets that are text, and still open.
     std::uint32_t open_brackets = 0;
   };
@@ -132,6 +135,7 @@ private:
   void return_value();
 
   // redirects.cpp
+  std::string_view assigned_name() const;
   bool assignment();
   bool at_redirect() const;
   bool redirect(std::size_t first_decoration);
@@ -143,7 +147,7 @@ private:
   void atom();
   void tag(Notation notation);
   void take_tag_name();
-  void word();
+  void word(std::optional<std::uint32_t> assigned_from = {});
   void piece(WordState& state);
   bool starts_piece(std::uint32_t offset, const WordState& state);
   bool bare_text(WordState& state);

@@ -24,9 +24,15 @@ std::string_view redirected_stream(std::string_view symbol) {
 
 } // namespace
 
-bool Parser::assignment() {
+/// The name of a `NAME=value` that starts here, or nothing.
+std::string_view Parser::assigned_name() const {
   const std::string_view name = name_here();
-  if (name.empty() || peek(name.size()) != '=' || name.contains('-')) {
+  return peek(name.size()) == '=' && !name.contains('-') ? name : "";
+}
+
+bool Parser::assignment() {
+  const std::string_view name = assigned_name();
+  if (name.empty()) {
     return false;
   }
   const Mark start = mark();
@@ -40,7 +46,7 @@ bool Parser::assignment() {
     fail(errors::foreign_assignment, {start.begin, position_ + 1}, "leat has no arrays",
          fmt::format("bind a list: let {} = [a, b]", name));
   } else {
-    word();
+    word(position_);
   }
   finish(Kind::assignment, start, name);
   decorations_.push_back(pop());

@@ -53,6 +53,15 @@ void Parser::refuse_foreign_head(Mark start, bool alone) {
   default:
     break;
   }
+  if (alone && is_digit(written.front()) &&
+      written.find_first_not_of("0123456789.") == std::string_view::npos) {
+    fail_with_fix(errors::unexpected, span,
+                  fmt::format("`{}` is text, since no number prints that way, and bare text here "
+                              "names a program",
+                              quote(span)),
+                  fmt::format("'{}'", written),
+                  "quote it for the text, as in '1.50'; a number has its shortest form, 1.5");
+  }
   if (written == "!") {
     fail(errors::foreign_control, span, "`!` does not negate a command",
          "write `not $ok`, or `not !{succeeds { command }}`");

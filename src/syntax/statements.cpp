@@ -187,7 +187,9 @@ void Parser::call(LoneWord lone_word, std::size_t first_decoration) {
     if (peek() == '{') {
       refuse_tight_block(name);
     }
-    if (!redirect(first_decoration)) {
+    if (name == "export" && !assigned_name().empty()) {
+      word(position_ + static_cast<std::uint32_t>(assigned_name().size()) + 1);
+    } else if (!redirect(first_decoration)) {
       argument();
     }
   }

@@ -95,7 +95,7 @@ enum class Kind : std::uint8_t {
   interpolation,
   /// piece...: unquoted pieces that touch, or any word with a home, wildcard or alternatives.
   word,
-  /// A word's leading `~`.
+  /// A word's leading `~`, or one after the `=` or a `:` of an assignment or an `export`.
   home,
   /// A piece: bare `*` or `**`, which is its text. In a word that starts with `-` it is plain text.
   wildcard,

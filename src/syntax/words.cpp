@@ -8,7 +8,7 @@ namespace leat::syntax {
 namespace {
 
 /// Every other byte is text wherever it stands inside a bare word.
-constexpr ByteSet may_be_special(" \t\r\n;|<>&\\{}()[],:'\"#$!*`", ByteSet::with_end);
+constexpr ByteSet may_be_special(" \t\r\n;|<>&\\{}()[],:'\"#$!*`~", ByteSet::with_end);
 
 /// Drops each backslash, and a line end after one.
 std::string remove_backslashes(std::string_view written) {
@@ -80,10 +80,11 @@ void Parser::atom() {
     return;
   }
   if (!ends_word(position_) && !(context_.in_condition && looking_at("els"))) {
-    fail_expecting("a space", at(start.begin) == '['
-                                  ? "brackets make a list; for a pattern write `glob '[a-z]*'`, "
-                                    "and to index a list, bind it with `let` first"
-                                  : "only quotes, splices and bare text join into one word");
+    fail_expecting("a space",
+                   at(start.begin) == '['
+                       ? "brackets make a list: quote a pattern, as in `grep '[a-z]+'` "
+                         "or `glob '[a-z]*'`, and to index a list, bind it with `let` first"
+                       : "only quotes, splices and bare text join into one word");
   }
 }
 
@@ -121,9 +122,9 @@ void Parser::tag(Notation notation) {
   finish(Kind::tag, start, name);
 }
 
-void Parser::word() {
+void Parser::word(std::optional<std::uint32_t> assigned_from) {
   const Mark start = mark();
-  WordState state{.is_flag = peek() == '-'};
+  WordState state{.is_flag = peek() == '-', .assigned_from = assigned_from};
   if (peek() == '~' && (peek(1) == '/' || ends_word(position_ + 1))) {
     take_leaf(Kind::home, TokenKind::wildcard, 1);
   }
@@ -162,6 +163,9 @@ bool Parser::starts_piece(std::uint32_t offset, const WordState& state) {
     return (offset == position_ || at(offset - 1) != '#') && raw_quote_marks(from(offset)) > 0;
   case '*':
     return !state.is_flag;
+  case '~':
+    return state.assigned_from && (offset == state.assigned_from || at(offset - 1) == ':') &&
+           (at(offset + 1) == '/' || at(offset + 1) == ':' || ends_word(offset + 1));
   case '{':
     return starts_alternatives(offset);
   default:
@@ -180,6 +184,9 @@ void Parser::piece(WordState& state) {
     break;
   case '*':
     take_leaf(Kind::wildcard, TokenKind::wildcard, peek(1) == '*' ? 2 : 1);
+    break;
+  case '~':
+    take_leaf(Kind::home, TokenKind::wildcard, 1);
     break;
   case '{':
     with_stack_room([&] { alternatives(state); });

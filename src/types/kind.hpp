@@ -25,7 +25,8 @@ enum class Head : std::uint16_t {
   capability = 1U << 12U,
 };
 
-/// A set of heads, with two marks that reach every depth of the type, and two that only rows have.
+/// A set of heads, with two marks that reach every depth of the type. Two more belong to rows; on
+/// a value's variable they only say that it is a fallback, whose rows are to have them.
 struct Kind {
   static constexpr std::uint16_t every_head = (1U << 13U) - 1;
 
@@ -36,7 +37,7 @@ struct Kind {
   bool observed = false;
   /// Of a presence flag, or of every further flag of a row: a fallback record lacks the field.
   bool never_required = false;
-  /// Of a row's tail: the value may be `[:]`, which has none of the fields that the row names.
+  /// Of a row's tail: it ends a fallback for a door, or `[:]`, which lacks even the row's fields.
   bool never_closed = false;
 
   template <typename... Heads>

@@ -88,8 +88,8 @@ Type Store::find(Type type) {
   return root;
 }
 
-RowField Store::field_at(Type cell) const {
-  const Cell& field = cells_[cell];
+RowField Store::field_at(Type row) {
+  const Cell& field = (*this)[row];
   return {field.label, field.parts[0], field.parts[1], field.origin};
 }
 

@@ -91,6 +91,9 @@ public:
   /// The last part: a block's result, a list's element.
   Type inner(Type type) { return part(type, part_count(form(type)) - 1); }
 
+  /// The first field of a row.
+  RowField field_at(Type row);
+
   /// The row of a record or a variant.
   Row row(Type type);
 
@@ -126,7 +129,6 @@ private:
     Type end;
   };
 
-  RowField field_at(Type cell) const;
   const RowIndex& index_from(Type field);
 
   Table<Type, Cell> cells_;

@@ -97,7 +97,7 @@ public:
     }
     const Form form = store_.form(found);
     if (form == Form::field || form == Form::closed_tail || form == Form::map_tail) {
-      return unify(store_.make(Form::record, {found}), store_.make(Form::record, {wanted}));
+      return unify(record_of(found), record_of(wanted));
     }
     if (form != store_.form(wanted) || part_count(form) == 0) {
       return fail(Clash::types, found, wanted);
@@ -131,6 +131,18 @@ private:
 
   bool swap_sides() {
     std::swap(mismatch_.found, mismatch_.wanted);
+    if (mismatch_.clash == Clash::extra_label) {
+      mismatch_.clash = Clash::missing_label;
+    }
+    return false;
+  }
+
+  /// What a tail's own marks refuse is said of the whole records.
+  bool fail_on_tail(Type found, Type wanted) {
+    if (mismatch_.clash != Clash::types && mismatch_.clash != Clash::cycle) {
+      mismatch_.found = found;
+      mismatch_.wanted = wanted;
+    }
     return false;
   }
 
@@ -186,7 +198,7 @@ private:
     return std::ranges::all_of(fields.shared, [&](const auto& pair) {
       const auto& [left, right] = pair;
       if (!unify(left.presence, right.presence)) {
-        return store_.form(left.presence) == Form::absent
+        return store_.form(right.presence) == Form::present
                    ? fail_on_label(Clash::missing_label, found, wanted, right)
                    : fail_on_label(Clash::extra_label, found, wanted, left);
       }
@@ -216,10 +228,10 @@ private:
     }
     if (wanted_open && !ignores_rest &&
         !unify(store_.extend(fields.only_found, rest), wanted_tail)) {
-      return false;
+      return fail_on_tail(found, wanted);
     }
     if (found_open && !unify(found_tail, store_.extend(fields.only_wanted, rest))) {
-      return false;
+      return fail_on_tail(found, wanted);
     }
     if (!found_open && !wanted_open && store_.form(rest) == Form::map_tail &&
         !unify(store_.inner(found_tail), store_.inner(wanted_tail))) {
@@ -309,6 +321,8 @@ private:
     case Form::map_tail:
     case Form::closed_tail:
       return constrain_row(type, kind, asker);
+    case Form::present:
+      return !kind.never_required || fail_kind(type, kind, asker);
     default:
       break;
     }
@@ -334,20 +348,35 @@ private:
 
   bool require_map(Type record) {
     const Type element = store_.variable(store_[record].level);
-    return unify(record, store_.make(Form::record, {store_.make(Form::map_tail, {element})}));
+    return unify(record, record_of(store_.make(Form::map_tail, {element})));
   }
 
   bool constrain_row(Type row, Kind kind, Origin asker) {
     for (; store_.form(row) == Form::field; row = store_.inner(row)) {
-      const Cell field = store_[row];
-      if (store_.form(field.parts[0]) != Form::absent && !constrain(field.parts[1], kind, asker)) {
+      const RowField field = store_.field_at(row);
+      if (kind.never_required && !constrain(field.presence, {.never_required = true}, asker)) {
+        return fail_on_label(Clash::extra_label, record_of(row), record_with(kind, asker), field);
+      }
+      if (store_.form(field.presence) != Form::absent &&
+          !constrain(field.type, kind.of_fields(), asker)) {
         return fail_within(field.label);
       }
     }
-    if (store_.form(row) == Form::closed_tail) {
-      return true;
+    if (store_.is_variable(row)) {
+      return narrow(row, kind, asker);
     }
-    return constrain(store_.is_variable(row) ? row : store_.inner(row), kind, asker);
+    const bool is_map = store_.form(row) == Form::map_tail;
+    if (is_map ? kind.never_required : kind.never_closed) {
+      return fail(is_map ? Clash::record_and_map : Clash::exact_and_open, record_of(row),
+                  record_with(kind, asker));
+    }
+    return !is_map || constrain(store_.inner(row), kind.of_fields(), asker);
+  }
+
+  Type record_of(Type row) { return store_.make(Form::record, {row}); }
+
+  Type record_with(Kind tail, Origin asker) {
+    return record_of(store_.variable(weak_level, tail, asker));
   }
 
   bool narrow(Type variable, Kind kind, Origin asker) {

@@ -19,6 +19,8 @@ enum class Clash : std::uint8_t {
   extra_label,
   /// One is a record and the other a map.
   record_and_map,
+  /// One record has exactly its fields, and a fallback keeps the other open.
+  exact_and_open,
   /// Two blocks differ in whether they read, or whether they write.
   input_modes,
   output_modes,

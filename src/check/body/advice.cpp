@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "check/error_codes.hpp"
+#include "check/wording.hpp"
 
 #include <fmt/core.h>
 
@@ -89,7 +90,7 @@ std::string argument_advice(Body& body, const program::BuiltinSignature& builtin
     }
     if (body.store.form(type.parameters[at].type) == Form::integer && !argument.value &&
         body.kind(argument.syntax) == Kind::word) {
-      return "pieces that touch make text; arithmetic goes inside $[…], as in $[n + 1]";
+      return std::string(joined_number_hint);
     }
     if (wants_block && is_bare(body, argument)) {
       return fmt::format("a bare word is text; to pass the function, write ${}",

@@ -71,6 +71,17 @@ Type block_outline(Body& body, SyntaxId let) {
   return outline;
 }
 
+/// `[]` and `[:]` are also the empty record, where an annotation asks for one.
+Typed infer_empty(Body& body, SyntaxId literal, SyntaxId annotation) {
+  const std::size_t problems_before = body.problems.size();
+  const Type wanted = infer_annotation(body, annotation);
+  // Binding the pattern reads the annotation again, and reports what is wrong with it.
+  body.problems.resize(problems_before);
+  const bool is_record = body.store.form(wanted) == Form::record && !body.store.map_element(wanted);
+  return is_record && body.kind(literal) == Kind::list ? infer_record(body, literal, {})
+                                                       : infer_value(body, literal, wanted);
+}
+
 Typed infer_local(Body& body, SyntaxId use, Anchor name) {
   const std::uint32_t position = body.local_at[name.index];
   if (position == 0) {
@@ -128,10 +139,10 @@ void infer_let(Body& body, SyntaxId let, std::vector<NodeId>& statements, bool t
   const SyntaxId given = body.child(let, 1);
   LetScope scope(body, let, statements, top_level);
   const Computation computation = body.measure(given, [&] {
-    const bool is_empty_list = body.kind(given) == Kind::list && body.children(given).empty();
-    if (is_empty_list && body.kind(pattern) == Kind::typed_pattern) {
-      const bool is_record = body.kind(body.child(pattern, 1)) == Kind::record_type;
-      return is_record ? infer_record(body, given, {}) : infer_value(body, given);
+    const bool is_collection = body.kind(given) == Kind::list || body.kind(given) == Kind::map;
+    if (is_collection && body.children(given).empty() &&
+        body.kind(pattern) == Kind::typed_pattern) {
+      return infer_empty(body, given, body.child(pattern, 1));
     }
     // The module's names take their zeros when they are read through this one.
     const bool names_module = body.kind(pattern) == Kind::name_pattern &&

@@ -3,6 +3,7 @@
 #include "check/mismatch.hpp"
 #include "check/wording.hpp"
 #include "types/unify.hpp"
+#include "types/widen.hpp"
 
 #include <fmt/core.h>
 
@@ -91,7 +92,11 @@ bool Body::overlaps(types::Origin source, SyntaxId at) const {
 }
 
 bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
-  const auto unified = types::unify(store, found, wanted, origin(need.use ? need.use : at));
+  const types::Origin use = origin(need.use ? need.use : at);
+  auto unified = types::unify(store, found, wanted, use);
+  if (!unified && unified.error().clash == types::Clash::exact_and_open) {
+    unified = types::unify(store, types::widen(store, found, level), wanted, use);
+  }
   if (unified) {
     return true;
   }
@@ -114,6 +119,18 @@ bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
 
 bool Body::expect(Type found, types::Kind kind, SyntaxId at, const Need& need) {
   return expect(found, fresh(kind, need.use ? need.use : at), at, need);
+}
+
+Type Body::join(Type found, Type earlier, SyntaxId at, const Need& need) {
+  const auto unified = types::unify(store, found, earlier, origin(need.use ? need.use : at));
+  if (unified) {
+    return earlier;
+  }
+  if (unified.error().clash == types::Clash::exact_and_open) {
+    earlier = types::widen(store, earlier, level);
+  }
+  expect(found, earlier, at, need);
+  return earlier;
 }
 
 bool Body::fits(Type found, Type wanted, SyntaxId at) {

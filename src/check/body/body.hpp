@@ -101,6 +101,7 @@ struct DoorCall {
   Type type;
   bool decodes = false;
   bool reaches_values = false;
+  bool is_answer = false;
 };
 
 struct ImportedWeak {
@@ -151,9 +152,12 @@ struct Body {
   /// Whether a label on the source would only repeat one on the node.
   bool overlaps(types::Origin source, SyntaxId at) const;
 
-  /// Unifies, or reports a mismatch at the value.
+  /// Unifies, or reports a mismatch at the value. An exact record passes for one that stays open.
   bool expect(Type found, Type wanted, SyntaxId at, const Need& need);
   bool expect(Type found, types::Kind kind, SyntaxId at, const Need& need);
+
+  /// The same for one more value of a place that holds several. Gives the type of them all.
+  Type join(Type found, Type earlier, SyntaxId at, const Need& need);
 
   /// Unifies, or changes and reports nothing.
   bool fits(Type found, Type wanted, SyntaxId at);

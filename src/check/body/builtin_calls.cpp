@@ -162,9 +162,11 @@ private:
     for (std::size_t at = 0; at < count; ++at) {
       parameters.push_back(parameter_for(type_.parameters[at]));
     }
-
+    if (count == 2 && body_.store.same(parameters[0].type, parameters[1].type)) {
+      // What `assert-equal` wants is only compared, so it need not close what it got.
+      body_.fits(parameters[0].type, body_.fresh({.never_required = true}), call_.at);
+    }
     operands_ = pass_arguments(body_, call_, parameters, {.word = signature_.name});
-
     for (std::size_t at = 0; at < count; ++at) {
       const BuiltinParameter& declared = type_.parameters[at];
       if (declared.passing == Passing::kept) {
@@ -233,7 +235,8 @@ private:
           {.call = node,
            .type = type_.door,
            .decodes = std::ranges::any_of(type_.inputs, reads),
-           .reaches_values = signature_.lowering == Lowering::use || gives_handle_});
+           .reaches_values = signature_.lowering == Lowering::use || gives_handle_,
+           .is_answer = !signature_.is_door()});
       body_.observe(call_.head, type_.door, true);
     }
     return node;

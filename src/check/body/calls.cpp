@@ -163,7 +163,11 @@ Typed infer_passed(Body& body, const Argument& argument, const Parameter& parame
       return *defaulted;
     }
   }
-  return infer_argument(body, argument, parameter.type, parameter.usage);
+  Typed value = infer_argument(body, argument, parameter.type, parameter.usage);
+  if (const types::Kind kind = body.store[parameter.type].kind; kind.never_required) {
+    value.type = fallback_type(body, value.type, argument.syntax, kind.never_closed);
+  }
+  return value;
 }
 
 } // namespace

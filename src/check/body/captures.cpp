@@ -50,7 +50,7 @@ bool gives_text(Body& body, Type type) {
   return body.store.form(type) == Form::string || (is_open && !may_become_unit(body, type));
 }
 
-bool settle_arms(Body& body, std::vector<Computation>& arms, Outcome joined, const Need& need,
+bool settle_arms(Body& body, std::vector<Computation>& arms, Outcome joined, Need need,
                  bool forced) {
   const auto runs_command = [&](const Computation& arm) {
     return is_command(body, arm.value.type, arm.modes.output) == true;
@@ -63,6 +63,11 @@ bool settle_arms(Body& body, std::vector<Computation>& arms, Outcome joined, con
       std::ranges::any_of(arms, runs_command)) {
     return false;
   }
+  if (!captures && std::ranges::any_of(arms, runs_command)) {
+    need.hint = "a command gives its output only beside text, as in cmd ? ''; for another type "
+                "decode it, cmd | from-line | int ? 0, or ask `succeeds { cmd }`";
+  }
+  Type type;
   Type output;
   for (Computation& arm : arms) {
     if (captures && runs_command(arm)) {
@@ -70,11 +75,11 @@ bool settle_arms(Body& body, std::vector<Computation>& arms, Outcome joined, con
       arm.value.type = body.type(Form::string, arm.at);
       arm.modes.output = body.mode_none;
     }
-    body.expect(arm.value.type, arms.front().value.type, arm.at, need);
+    type = type ? body.join(arm.value.type, type, arm.at, need) : arm.value.type;
     output = output ? types::branch_mode(body.store, output, arm.modes.output, body.level)
                     : arm.modes.output;
   }
-  body.expect(arms.front().value.type, joined.type, arms.front().at, use_need);
+  body.expect(type, joined.type, arms.front().at, use_need);
   // A neighbouring stage may have pinned the mode meanwhile, which branches allow.
   std::ignore = types::unify_modes(body.store, output, joined.output);
   return true;

@@ -1,5 +1,6 @@
 // Literals of lists, records and maps, with their spreads.
 #include "check/body/infer.hpp"
+#include "types/widen.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -83,8 +84,21 @@ Type over_defaults(Body& body, std::span<const RowField> defaults, const Spread&
   return record_of(body, defaults, rest, at);
 }
 
+/// An exact record can be spread over any other, so one that a fallback left open is closed again,
+/// unless a door is to fill it.
+void close_fallback(Body& body, Type type, SyntaxId at) {
+  if (body.store.form(type) != Form::record) {
+    return;
+  }
+  const Type tail = body.store.row(type).tail;
+  if (body.store[tail].kind.never_required && !body.store.is_weak(tail)) {
+    body.fits(body.store.make(Form::closed_tail), tail, at);
+  }
+}
+
 /// The type of one record spread over another, if it can be told yet.
 Type merged(Body& body, const Spread& base, const Spread& over, SyntaxId at, bool forced) {
+  close_fallback(body, over.type, at);
   if (const auto fields = exact_fields(body, over.type)) {
     return with_fields(body, base.type, base.value, *fields, at);
   }
@@ -263,6 +277,20 @@ Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const RowFie
   return record_of(body, fields, rest, at);
 }
 
+Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open) {
+  const Form form = body.store.form(type);
+  if (form == Form::variable) {
+    // It may be a parameter, and then each argument is the fallback.
+    body.fits(type, body.fresh({.never_required = true, .never_closed = stays_open}), at);
+    return type;
+  }
+  if (body.kind(at) == Kind::map && body.children(at).empty() && body.store.map_element(type)) {
+    return record_of(body, {}, body.fresh({.never_closed = true}), at);
+  }
+  // No decoder makes a variant.
+  return form == Form::variant ? type : types::widen(body.store, type, body.level, stays_open);
+}
+
 Typed infer_list(Body& body, SyntaxId node, Type expected) {
   const auto items = body.children(node);
   if (items.empty() && expects(body, expected, Form::record)) {
@@ -286,8 +314,7 @@ Typed infer_list(Body& body, SyntaxId node, Type expected) {
       continue;
     }
     const Typed value = infer_value(body, item, guide);
-    element = element ? element : value.type;
-    body.expect(value.type, element, item, element_need);
+    element = element ? body.join(value.type, element, item, element_need) : value.type;
     operands.push_back(value.node);
   }
   return {body.code.add(Op::list, node, operands),
@@ -304,22 +331,22 @@ Typed infer_map(Body& body, SyntaxId node, Type expected) {
     return infer_record(body, node, expected);
   }
   const Siblings siblings(body, node);
-  const Type element = body.fresh();
-  const Type map = body.map_of(element, node);
+  Type element = body.fresh();
   std::vector<NodeId> operands;
   for (const SyntaxId item : body.children(node)) {
     if (body.kind(item) == Kind::spread) {
+      const Type map = body.map_of(element, node);
       const Spread spread = infer_spread(body, item, map);
       body.expect(spread.type, map, spread.value, {.phrase = "this map"});
       operands.push_back(spread.node);
     } else if (body.kind(item) == Kind::entry) {
       const NodeId key = infer_scalar_text(body, body.child(item, 0), {.phrase = "a map's key"});
       const Typed value = infer_value(body, body.child(item, 1));
-      body.expect(value.type, element, body.child(item, 1), map_value_need);
+      element = body.join(value.type, element, body.child(item, 1), map_value_need);
       operands.push_back(body.code.add(Op::entry, item, {key, value.node}));
     }
   }
-  return {body.code.add(Op::object, node, operands), map};
+  return {body.code.add(Op::object, node, operands), body.map_of(element, node)};
 }
 
 } // namespace leat::check

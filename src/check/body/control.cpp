@@ -115,6 +115,32 @@ Computation infer_test(Body& body, SyntaxId node, std::string_view word) {
   return test;
 }
 
+/// Whether the handler of a `try` is a block literal that looks at its error.
+bool reads_error(const Body& body, const Argument& handler) {
+  if (handler.value || body.kind(handler.syntax) != Kind::block ||
+      body.children(body.child(handler.syntax, 0)).empty()) {
+    return false;
+  }
+  const SyntaxId parameter = body.child(body.child(handler.syntax, 0), 0);
+  for (SyntaxId node = parameter; node < handler.syntax; ++node.index) {
+    const Meaning meaning = body.meaning(node);
+    if (meaning.sense == Sense::binding &&
+        Anchor(meaning.index) == body.query.extent.anchor(parameter)) {
+      return true;
+    }
+  }
+  return body.kind(parameter) == Kind::record_pattern;
+}
+
+/// The type of a first arm, and of a second that runs if it fails.
+Type join_recovery(Body& body, std::vector<Computation> arms, std::string_view agreement,
+                   bool hides_failure) {
+  Computation& fallback = arms.back();
+  fallback.value.type = fallback_type(body, fallback.value.type, fallback.at,
+                                      hides_failure && body.store.is_weak(arms[0].value.type));
+  return join_arms(body, std::move(arms), {.phrase = agreement, .hint = arm_hint});
+}
+
 class CaseInference {
 public:
   CaseInference(Body& body, SyntaxId node, Flow flow)
@@ -273,14 +299,19 @@ Typed infer_case(Body& body, SyntaxId node, Flow flow) {
 }
 
 Typed infer_fallback(Body& body, SyntaxId node, Flow flow) {
-
   const bool is_test = body.text(node) == "||" && !ends_handle(flow);
   std::vector<Computation> arms{is_test ? infer_test(body, node, "||")
                                         : infer_side(body, body.child(node, 0), flow)};
-  arms.push_back(infer_side(body, body.child(node, 1), flow));
+  const SyntaxId right = body.child(node, 1);
+  const std::size_t problems_before = body.problems.size();
+  arms.push_back(infer_side(body, right, flow));
   const NodeId code = body.code.add(Op::recover, node, {arms[0].value.node, arms[1].value.node});
-  return {code, join_arms(body, std::move(arms),
-                          {.phrase = "agreeing with the left side", .hint = arm_hint})};
+  const Type type = join_recovery(body, std::move(arms), "agreeing with the left side", true);
+  if (body.kind(right) == Kind::boolean && body.problems.size() > problems_before) {
+    body.problems.back().hint = "this is a Bool, not a command: `attempt { … }` ignores a failure, "
+                                "and `succeeds { … }` asks about one";
+  }
+  return {code, type};
 }
 
 Typed infer_conjunction(Body& body, SyntaxId node, Flow flow) {
@@ -302,8 +333,8 @@ Typed infer_try(Body& body, const Call& call) {
   arms.push_back(infer_arm(body, call.arguments[1], error, call.flow));
   const NodeId code = body.code.add(Op::recover, call.at, {arms[0].value.node, arms[1].value.node},
                                     error.binding.index);
-  return {code, join_arms(body, std::move(arms),
-                          {.phrase = "agreeing with the body of `try`", .hint = arm_hint})};
+  return {code, join_recovery(body, std::move(arms), "agreeing with the body of `try`",
+                              !reads_error(body, call.arguments[1]))};
 }
 
 } // namespace leat::check

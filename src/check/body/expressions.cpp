@@ -92,7 +92,11 @@ private:
     const bool left_fits = body_.expect(left_.type, kind, left_at_, need_);
     const bool right_fits = left_fits && body_.expect(right_.type, kind, right_at_, need_);
     need_.hint = "";
-    return right_fits && body_.expect(right_.type, left_.type, right_at_, need_);
+    const std::size_t problems_before = body_.problems.size();
+    if (right_fits) {
+      body_.join(right_.type, left_.type, right_at_, need_);
+    }
+    return right_fits && body_.problems.size() == problems_before;
   }
 
   NodeId emit(Op op, Type operands, Refinement refinement = Refinement::ground) {

@@ -94,6 +94,11 @@ Typed infer_map(Body& body, SyntaxId node, Type expected);
 Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const types::RowField> fields,
                  SyntaxId at);
 
+/// The type of a value that stands in for another. It admits what the other may hold besides.
+/// Where it hides the failure of a decoded value, its records must stay open: if a later use closed
+/// one, a further field would be such a failure, and nobody would hear of it.
+Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open = false);
+
 // paths.cpp
 
 Typed infer_index(Body& body, SyntaxId node);

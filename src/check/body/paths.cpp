@@ -70,6 +70,10 @@ Type known_field(Body& body, Type record, SyntaxId record_at, SyntaxId label, bo
     }
     return body.fresh();
   }
+  if (!optional && body.store[field == nullptr ? row.tail : field->presence].kind.never_required) {
+    report_missing_field(body, record, record_at, label);
+    return body.fresh();
+  }
   return field != nullptr && (optional || presence == Form::present) ? field->type : Type{};
 }
 
@@ -88,8 +92,10 @@ void index_list(Body& body, const Indexing& index) {
                   body.child(index.at, 0),
                   {.phrase = "an index by number",
                    .hint = is_text ? "`slice FROM BELOW` takes a part of text" : ""})) {
-    body.expect(index.key.type, body.demand(Form::integer, index.at), body.child(index.at, 1),
-                {.phrase = "a list's index"});
+    body.expect(
+        index.key.type, body.demand(Form::integer, index.at), body.child(index.at, 1),
+        {.phrase = "a list's index",
+         .hint = body.kind(body.child(index.at, 1)) == Kind::word ? joined_number_hint : ""});
   }
   body.expect(element, index.result.type, index.at, {.phrase = "its use"});
 }
@@ -107,6 +113,11 @@ void index_map(Body& body, const Indexing& index) {
   body.expect(element, index.result.type, index.at, {.phrase = "its use"});
 }
 
+bool is_map(Body& body, Type record) {
+  return body.store.map_element(record) ||
+         body.store[body.store.row(record).tail].kind.never_closed;
+}
+
 bool settle_index(Body& body, const Indexing& index, bool forced) {
   const Form container = body.store.form(index.container.type);
   const types::Cell key = body.store[index.key.type];
@@ -117,10 +128,9 @@ bool settle_index(Body& body, const Indexing& index, bool forced) {
     // A number may still be the key of a map that a later use reveals.
     return false;
   }
-  const bool reads_map =
-      container == Form::record
-          ? !is_literal || static_cast<bool>(body.store.map_element(index.container.type))
-          : container != Form::list && !is_number;
+  const bool reads_map = container == Form::record
+                             ? !is_literal || is_map(body, index.container.type)
+                             : container != Form::list && !is_number;
   if (reads_map) {
     index_map(body, index);
   } else {
@@ -302,11 +312,14 @@ Typed infer_defaulted(Body& body, SyntaxId node) {
   const Typed otherwise = infer_operand(body, right, path.place.type);
   if (path.steps == 0) {
     report_not_a_path(body, left, "??",
-                      "put it after a path, as in $r[name] ?? 'none'; a single `?` gives a "
-                      "fallback for a command that fails");
+                      body.store.form(path.root) == Form::variant
+                          ? "take the variant apart: case $v [`some: { |x| $x }, `none: { … }]"
+                          : "put it after a path, as in $r[name] ?? 'none'; a single `?` gives a "
+                            "fallback for a command that fails");
     return otherwise;
   }
-  body.expect(otherwise.type, path.place.type, right, {.by = left, .use = node});
+  body.expect(fallback_type(body, otherwise.type, right), path.place.type, right,
+              {.by = left, .use = node});
   const BindingId found = body.code.binding(left);
   return {emit_lookup(body, node, path, found, body.code.read(left, found), otherwise.node),
           path.place.type};

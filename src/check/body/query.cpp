@@ -72,8 +72,8 @@ private:
           {weak.import, weak.node, shared_.add(weak.type), body_.query.extent.anchor(weak.use)});
     }
     for (const DoorCall& door : body_.doors) {
-      demands.doors.push_back(
-          {body_.code.original(door.call), shared_.add(door.type), door.reaches_values});
+      demands.doors.push_back({body_.code.original(door.call), shared_.add(door.type),
+                               door.reaches_values, door.is_answer});
     }
     for (const OpenNode& open : body_.open_nodes) {
       const NodeId node = body_.code.original(open.node);

@@ -23,6 +23,8 @@ std::string_view splice_hint(Form form) {
     return "join it first, !{intercalate ', ' $xs}, or write it as JSON with !{str $xs}";
   case Form::record:
     return record_splice_hint;
+  case Form::capability:
+    return "an operation is called as `h.op x`, and passed on as $[h.op]";
   default:
     return "";
   }

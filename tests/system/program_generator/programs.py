@@ -123,7 +123,9 @@ class Generator:
         leaf = LEAVES[kind][0]
         # A session may refuse a unit's inputs, and then the unit binds nothing.
         lines = [f"let {name} = {leaf}"] if self.style is Style.SESSION else []
-        lines.append(f"let {name} = try {{ {value} }} {{ |e| warn $e[message]; {leaf} }}")
+        tried = f"try {{ {value} }} {{ |e| warn $e[message]; {leaf} }}"
+        # A fallback leaves a record open, and the `else` closes it.
+        lines.append(f"let {name} = if true {{ {tried} }} else {{ {leaf} }}")
         if kind == "function":
             return [*lines, f"echo int !{{{name} 2}} ? warn failed"]
         return [*lines, f"echo {kind} !{{to-json ${name}}}"]
