@@ -50,9 +50,9 @@ def parse_options(description: str, selects: str, can_refresh: bool = False) -> 
     return options
 
 
-def has_landlock() -> bool:
+def has_landlock(version: int = 1) -> bool:
     create_ruleset, ask_version = 444, 1
-    return ctypes.CDLL(None).syscall(create_ruleset, None, 0, ask_version) > 0
+    return ctypes.CDLL(None).syscall(create_ruleset, None, 0, ask_version) >= version
 
 
 def make_environment(leat: Path, scratch: Path) -> dict[str, str]:

@@ -1,6 +1,7 @@
 #include "mcp/engine_process.hpp"
 
 #include "os/process_tree.hpp"
+#include "os/sandbox/landlock.hpp"
 #include "shell/remote/engine.hpp"
 #include "shell/system.hpp"
 
@@ -15,6 +16,18 @@ namespace {
 
 constexpr std::chrono::seconds cleanup_time{2};
 
+/// It binds the engine rather than each program, so that one run can end what another started.
+os::Descriptor signal_ruleset() {
+  if (!os::landlock::scopes_signals()) {
+    return {};
+  }
+  os::landlock::Ruleset ruleset = os::landlock::Ruleset::for_signals();
+  if (ruleset.error() != 0) {
+    throw shell::system_failure("confine an engine's signals", ruleset.error());
+  }
+  return std::move(ruleset).release();
+}
+
 } // namespace
 
 EngineProcess::EngineProcess(const std::vector<std::string>& environment) {
@@ -24,11 +37,13 @@ EngineProcess::EngineProcess(const std::vector<std::string>& environment) {
   const std::vector<std::string> words{"leat", "--engine", std::string(shell::remote::nearby_flag)};
   const std::vector<char*> arguments = os::pointers_to(words);
   const std::vector<char*> variables = os::pointers_to(environment);
+  const os::Descriptor ruleset = signal_ruleset();
   const auto started =
       os::spawn({.path = "/proc/self/exe",
                  .arguments = arguments.data(),
                  .environment = variables.data(),
-                 .descriptors = {nothing.get(), nothing.get(), STDERR_FILENO, theirs.get()}});
+                 .descriptors = {nothing.get(), nothing.get(), STDERR_FILENO, theirs.get()},
+                 .ruleset = ruleset.get()});
   if (!started) {
     throw shell::system_failure("start an engine", started.error().error);
   }

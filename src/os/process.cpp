@@ -1,5 +1,6 @@
 #include "os/process.hpp"
 
+#include "os/sandbox/landlock.hpp"
 #include "os/sandbox/sandbox.hpp"
 #include "os/spare_descriptors.hpp"
 
@@ -76,6 +77,12 @@ LaunchError become(const Launch& launch) {
   }
   if (launch.umask) {
     ::syscall(SYS_umask, *launch.umask);
+  }
+  if (launch.lineage) {
+    launch.lineage->join();
+  }
+  if (const int error = launch.ruleset >= 0 ? landlock::enforce(launch.ruleset) : 0; error != 0) {
+    return {.step = Step::sandbox, .error = error};
   }
   if (!place_descriptors(launch.descriptors)) {
     return {.step = Step::streams, .error = errno};

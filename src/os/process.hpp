@@ -2,6 +2,7 @@
 #pragma once
 
 #include "os/descriptor.hpp"
+#include "os/lineage.hpp"
 
 #include <sys/types.h>
 
@@ -33,6 +34,10 @@ struct Launch {
   bool detached = false;
   /// It gets SIGTERM if the thread that starts it goes first, as when this process is killed.
   bool ends_with_thread = false;
+  /// Its descendants inherit this, so that they can be found even as orphans.
+  std::optional<Lineage> lineage;
+  /// If not -1, a Landlock ruleset that binds it.
+  int ruleset = -1;
   const Sandbox* sandbox = nullptr;
 };
 

@@ -124,6 +124,11 @@ ProcessTree::ProcessTree(std::span<const pid_t> roots, std::span<const pid_t> gr
   gather();
 }
 
+void ProcessTree::add_lineage(Lineage lineage) {
+  lineages_.push_back(lineage);
+  gather();
+}
+
 void ProcessTree::gather() {
   std::vector<pid_t> known = roots_;
   for (const Member& member : members_) {
@@ -143,8 +148,10 @@ void ProcessTree::gather() {
   for (int pass = 0; grew && pass < most_passes; ++pass) {
     grew = false;
     for (const ProcessEntry& process : read_processes(lowest_id)) {
+      const auto holds_it = [&](const Lineage& lineage) { return lineage.holds(process.id); };
       if (!holds(known, process.id) &&
-          (holds(known, process.parent) || holds(groups_, process.group))) {
+          (holds(known, process.parent) || holds(groups_, process.group) ||
+           std::ranges::any_of(lineages_, holds_it))) {
         if (freeze_) {
           ::kill(process.id, SIGSTOP);
         }

@@ -1,6 +1,7 @@
 // Ends processes together with everything that they started.
 #pragma once
 
+#include "os/lineage.hpp"
 #include "os/waker.hpp"
 
 #include <sys/types.h>
@@ -18,6 +19,9 @@ public:
   /// have been. With `freeze`, each process is stopped as it is found, so that none can start
   /// another unseen; the first `signal` lets them go on.
   ProcessTree(std::span<const pid_t> roots, std::span<const pid_t> groups, bool freeze);
+
+  /// Takes in the orphans that a root left, and their descendants.
+  void add_lineage(Lineage lineage);
 
   /// Parents get it before their children, so that they do not report the children's deaths.
   void signal(int signal);
@@ -39,6 +43,7 @@ private:
 
   std::vector<pid_t> roots_;
   std::vector<pid_t> groups_;
+  std::vector<Lineage> lineages_;
   std::vector<Member> members_;
   int latest_signal_ = 0;
   bool freeze_;

@@ -117,6 +117,15 @@ Child::Child(Shell& shell, Command command) : job_(shell.scope().job), line_(she
   }
   // Whoever started an engine outlives it, and expects nothing of it to be left.
   prepared.launch.ends_with_thread = !command.is_leat && !shell.session().options().owns_process;
+  // On a terminal, a program outside the foreground group could not ask for a password. At the
+  // prompt a worker is in the background anyway, and must not get another entry's Ctrl-C.
+  if (!job_ && (shell.scope().strays || command.is_leat) &&
+      (shell.session().options().interactive || !os::has_controlling_terminal())) {
+    strays_ = shell.scope().strays;
+    prepared.launch.group = 0;
+  } else if (command.is_leat) {
+    prepared.launch.lineage = lineage_.emplace();
+  }
   if (job_) {
     job_->launch([&](JobPlacement placement) {
       prepared.launch.group = placement.group;
@@ -124,13 +133,6 @@ Child::Child(Shell& shell, Command command) : job_(shell.scope().job), line_(she
       return id_ = prepared.spawn();
     });
   } else {
-    // On a terminal, a program outside the foreground group could not ask for a password. At the
-    // prompt a worker is in the background anyway, and must not get another entry's Ctrl-C.
-    if ((shell.scope().strays || command.is_leat) &&
-        (shell.session().options().interactive || !os::has_controlling_terminal())) {
-      strays_ = shell.scope().strays;
-      prepared.launch.group = 0;
-    }
     id_ = prepared.spawn();
   }
   words_ = std::move(command.words);
@@ -209,6 +211,11 @@ void Child::end_all(std::span<Child* const> children, int signal) {
   }
   // Job control would take a frozen process for one that the user has stopped.
   os::ProcessTree tree(roots, {}, !is_job);
+  for (const Child* child : children) {
+    if (!child->is_reaped() && child->lineage_) {
+      tree.add_lineage(*child->lineage_);
+    }
+  }
   tree.signal(signal != 0 ? signal : SIGTERM);
   tree.finish(signal != 0 ? grace_after_signal : grace_after_cancel);
   for (Child* child : children) {

@@ -27,7 +27,7 @@ struct Command {
   std::array<int, 4> descriptors = {0, 1, 2, -1};
   /// Runs this very binary, whatever the first word is. It is trusted to enforce the grant itself,
   /// so it gets this process's environment and not the scope's, and is neither traced nor audited.
-  /// Where there is no terminal it leads a process group, which outlasts it if it is killed.
+  /// It leads a process group or a lineage, which outlasts it if it is killed.
   bool is_leat = false;
 };
 
@@ -57,7 +57,7 @@ public:
   /// Ends it with all that it started, and reaps it: first the signal, and SIGKILL after a grace.
   void end();
 
-  /// The same, but first lets it end by itself: what is left is in the group that it may lead.
+  /// The same, but first lets it end by itself: what is left is in its group or lineage.
   void end_group_after_exit(Shell& shell);
 
   /// Ends several at once. Unless it is 0, the signal is one that the shell got, and passes on.
@@ -76,6 +76,8 @@ private:
   std::shared_ptr<JobControl> job_;
   /// Hears of the process group that it leads, if that outlasts it.
   std::shared_ptr<StrayGroups> strays_;
+  /// Of a leat that leads no process group.
+  std::optional<os::Lineage> lineage_;
   Oversight oversight_;
   double start_time_ = 0;
   std::uint32_t line_ = 0;

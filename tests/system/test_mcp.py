@@ -10,6 +10,7 @@ from support import (
     LEAT,
     TIME_LIMIT_SECONDS,
     LeatTest,
+    harness,
     is_running,
     needs,
     needs_landlock,
@@ -125,6 +126,18 @@ class Survival(ClientTest):
         self.assert_long_run_ends()
         self.fails("$lost", "`lost`")
         self.assertEqual(self.value_of("pins `read kept"), 2)
+
+    @unittest.skipUnless(harness.has_landlock(6), "needs Landlock's scope for signals")
+    def test_signals_stay_inside_a_session(self):
+        self.connect()
+        engine = self.value_of("int !{sh -c 'echo $PPID'}")
+        server = Path(f"/proc/{engine}/stat").read_text().rpartition(")")[2].split()[1]
+        self.fails(f"sh -c 'kill {server}'", "not permitted")
+        self.fails(f"sh -c 'kill {engine}'", "not permitted", session="other")
+        sleeper = self.value_of("let started = detach sleeper sleep 600; $started[pid]")
+        self.succeeds(f"sh -c 'kill {sleeper}'")
+        wait_until(lambda: not is_running(sleeper), "the sleeper to end")
+        self.succeeds("mkdir a b; touch a/f; ln a/f b/f")
 
     def test_an_audit_file_that_is_full_ends_the_run_and_not_the_server(self):
         self.connect("--audit", "/dev/full")

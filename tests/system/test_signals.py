@@ -15,6 +15,17 @@ ROUNDS = int(os.environ.get("LEAT_SIGNAL_ROUNDS", "4"))
 SLEEPER = "sh -c 'sleep 60 & echo $! > pid; wait'"
 
 
+def open_terminal(test):
+    """Gives its keyboard, and the options that start a process on it."""
+    keyboard, terminal = os.openpty()
+    test.addCleanup(os.close, keyboard)
+    test.addCleanup(os.close, terminal)
+    return keyboard, {
+        "stdin": terminal,
+        "preexec_fn": lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY, 0),
+    }
+
+
 class Interrupts(LeatTest):
     def start_script(self, script):
         return self.start(LEAT, "-c", script)
@@ -89,15 +100,9 @@ class Interrupts(LeatTest):
             echo $$ > pid
             while :; do sleep 0.01; done
         """)
-        keyboard, terminal = os.openpty()
-        self.addCleanup(os.close, keyboard)
-        self.addCleanup(os.close, terminal)
-
-        def take_terminal():
-            fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
-
+        keyboard, on_terminal = open_terminal(self)
         script = "guard { sh tidy ? echo caught } { echo end }"
-        shell = self.start(LEAT, "-c", script, stdin=terminal, preexec_fn=take_terminal)
+        shell = self.start(LEAT, "-c", script, **on_terminal)
         self.number_in("pid")
         os.write(keyboard, b"\x03")
         self.assertEqual(self.ending_of(shell), (-signal.SIGINT, "tidied\nend\n", ""))
@@ -177,6 +182,22 @@ class KilledHelper(LeatTest):
         for script in (f"via [] {block}", f"let _ = via [] {block}", f"{block} | cat"):
             with self.subTest(script):
                 self.assert_is_lost(script)
+
+    def test_on_a_terminal_its_orphans_are_ended_and_nothing_else(self):
+        """The script looks before it ends, since the terminal then hangs up on what is left."""
+        script = """
+            sh -c 'sleep 600 > /dev/null 2>&1 & echo $! > other'
+            attempt { via [] {
+              let daemon = detach daemon sleep 600; echo $daemon[pid] > daemon
+              sh -c '(sleep 600 & echo $! > orphan); sleep 600 & echo $! > child; kill -9 $PPID'
+            } }
+            echo lost; let _ = from-line
+        """
+        shell = self.start(LEAT, "-c", script, **open_terminal(self)[1])
+        self.assertEqual(shell.stdout.readline(), "lost\n")
+        ids = {path.name: int(path.read_text()) for path in self.folder.iterdir()}
+        self.addCleanup(os.kill, ids["daemon"], signal.SIGKILL)
+        self.assertEqual({name for name in ids if is_running(ids[name])}, {"other", "daemon"})
 
     def test_the_programs_of_one_behind_a_transport_are_ended(self):
         self.assert_is_lost("via [env] { sh -c 'kill -KILL $PPID; exec sleep 600' }")

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/landlock.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,6 +16,14 @@ namespace {
 
 // Debian 12's header stops at version 2.
 constexpr std::uint64_t truncate_right = 1ULL << 14U;
+constexpr std::uint64_t signal_scope = 1ULL << 1U;
+
+struct RulesetAttributes {
+  std::uint64_t handled_file_rights = 0;
+  std::uint64_t handled_network_rights = 0;
+  std::uint64_t scopes = 0;
+};
+
 constexpr std::uint64_t move_right = LANDLOCK_ACCESS_FS_REFER;
 constexpr std::uint64_t read_rights = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
 constexpr std::uint64_t write_rights =
@@ -61,15 +70,26 @@ bool sees_truncation() {
   return version() >= 3;
 }
 
-Ruleset::Ruleset(const Grant& grant) : handled_(rights_handled_for(grant)) {
-  const landlock_ruleset_attr attributes{.handled_access_fs = handled_};
+bool scopes_signals() {
+  return version() >= 6;
+}
+
+Ruleset::Ruleset(const Grant& grant) : Ruleset(rights_handled_for(grant), 0) {}
+
+Ruleset Ruleset::for_signals() {
+  return {move_right, signal_scope};
+}
+
+Ruleset::Ruleset(std::uint64_t handled, std::uint64_t scopes) : handled_(handled) {
+  // An older kernel accepts the fields that it does not know, as long as they are 0.
+  const RulesetAttributes attributes{.handled_file_rights = handled, .scopes = scopes};
   const long created = ::syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
   if (created < 0) {
     error_ = errno;
     return;
   }
   ruleset_ = Descriptor(static_cast<int>(created));
-  if (!grant.write) {
+  if ((handled & LANDLOCK_ACCESS_FS_WRITE_FILE) == 0) {
     // Any ruleset forbids moving a file between folders unless a rule allows it.
     const Descriptor everything(::open("/", O_PATH | O_CLOEXEC));
     error_ = everything ? 0 : errno;
@@ -101,7 +121,9 @@ void Ruleset::add_rule(std::uint64_t rights, int descriptor) {
 }
 
 int enforce(int ruleset) noexcept {
-  return ::syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 ? 0 : errno;
+  const bool is_bound = ::syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+                        ::syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
+  return is_bound ? 0 : errno;
 }
 
 } // namespace leat::os::landlock

@@ -1,4 +1,4 @@
-// The Landlock system calls, which confine a process's use of files.
+// The Landlock system calls, which confine a process's use of files and signals.
 #pragma once
 
 #include "os/descriptor.hpp"
@@ -15,10 +15,16 @@ int version();
 /// Whether the kernel counts truncating a file as writing it.
 bool sees_truncation();
 
+/// Whether the kernel can keep signals among the processes that one ruleset binds.
+bool scopes_signals();
+
 class Ruleset {
 public:
   /// Forbids everything of each kind that the grant narrows.
   explicit Ruleset(const Grant& grant);
+
+  /// Forbids only signalling a process that is not this one or one of its descendants.
+  static Ruleset for_signals();
 
   /// Allows an access to an open file, or to all beneath an open folder.
   void allow(Access access, int descriptor);
@@ -32,6 +38,8 @@ public:
   Descriptor release() && { return std::move(ruleset_); }
 
 private:
+  Ruleset(std::uint64_t handled, std::uint64_t scopes);
+
   void add_rule(std::uint64_t rights, int descriptor);
 
   std::uint64_t handled_;

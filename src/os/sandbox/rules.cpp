@@ -55,6 +55,10 @@ bool Rules::counts(const Root& root, std::optional<FileIdentity> identity) const
   return grant_.write || (identity && identity == identity_of(root.original.get()));
 }
 
+bool Rules::is_current(const Root& root) const {
+  return grant_.write || counts(root, identity_at(root.path));
+}
+
 Descriptor Rules::open_root(const Root& root, int& error) const {
   Descriptor now = open_place(root.path, error);
   return counts(root, identity_of(now.get())) ? std::move(now) : Descriptor();
@@ -64,8 +68,7 @@ Grant Rules::remaining_grant() const {
   Grant remaining = grant_;
   for (const Root& root : roots_) {
     auto& paths = paths_for(remaining, root.access);
-    int shortage = 0;
-    if (paths && !grant_.write && !open_root(root, shortage)) {
+    if (paths && !is_current(root)) {
       std::erase(*paths, root.path);
     }
   }
@@ -75,7 +78,7 @@ Grant Rules::remaining_grant() const {
 bool Rules::roots_allow(Access access, std::string_view real_path) const {
   return !paths_for(grant_, access) || std::ranges::any_of(roots_, [&](const Root& root) {
     return (access == root.access || access == Access::read) && is_within(real_path, root.path) &&
-           (grant_.write || counts(root, identity_at(root.path)));
+           is_current(root);
   });
 }
 

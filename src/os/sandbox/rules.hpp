@@ -47,6 +47,8 @@ private:
   };
 
   bool counts(const Root& root, std::optional<FileIdentity> identity) const;
+  /// Whether its path still names what was granted. It needs no free descriptor.
+  bool is_current(const Root& root) const;
   Descriptor open_root(const Root& root, int& error) const;
   bool roots_allow(Access access, std::string_view real_path) const;
   std::expected<Descriptor, int> build_ruleset(const std::vector<Descriptor>& opened) const;
