@@ -13,7 +13,7 @@ namespace {
 
 using Mode = Invocation::Mode;
 
-constexpr auto invocation_flags = std::to_array<Flag<Invocation>>({
+constexpr auto invocation_flags = shell::with_oversight_flags(std::to_array<Flag<Invocation>>({
     {"-c", false, [](Invocation& to, std::string_view) { to.mode = Mode::command; }},
     {"-i", false, [](Invocation& to, std::string_view) { to.session = true; }},
     {"-l", false, [](Invocation& to, std::string_view) { to.login = true; }},
@@ -22,16 +22,7 @@ constexpr auto invocation_flags = std::to_array<Flag<Invocation>>({
     {"--help", false, [](Invocation& to, std::string_view) { to.mode = Mode::help; }},
     {"--version", false, [](Invocation& to, std::string_view) { to.mode = Mode::version; }},
     {"--trace", false, [](Invocation& to, std::string_view) { to.trace = true; }},
-    {"--no-net", false, [](Invocation& to, std::string_view) { to.oversight.no_net = true; }},
-    {"--read", true,
-     [](Invocation& to, std::string_view path) { to.oversight.read.emplace_back(path); }},
-    {"--write", true,
-     [](Invocation& to, std::string_view path) { to.oversight.write.emplace_back(path); }},
-    {"--exec", true,
-     [](Invocation& to, std::string_view name) { to.oversight.exec.emplace_back(name); }},
-    {"--audit", true,
-     [](Invocation& to, std::string_view path) { to.oversight.audit_file = path; }},
-});
+}));
 
 /// Other shells' flags get a word on what leat does instead.
 std::string flag_problem(const BadFlag& flag) {

@@ -21,7 +21,7 @@ constexpr std::size_t session_limit = 64;
 
 Host::Host(const vm::BuiltinTable& builtins, const Settings& settings)
     : services_{builtins, settings,
-                shell::oversight_from({.audit_file = settings.allowed.audit_file}),
+                shell::oversight_from({.audit_file = settings.oversight.audit_file}),
                 [this](DoorRequest request) { serve_door(*this, std::move(request)); }} {
   session(std::string(default_session));
 }
@@ -69,7 +69,7 @@ AgentSession& Host::session(const std::string& name) {
   }
   check_room();
   const std::string temporary_folder = make_temporary_folder();
-  shell::OversightFlags allowed = settings().allowed;
+  shell::OversightFlags allowed = settings().oversight;
   allowed.audit_file.reset();
   for (std::vector<std::string>* paths : {&allowed.read, &allowed.write}) {
     paths->insert(paths->end(), {".", temporary_folder});

@@ -30,17 +30,9 @@ A session may use the working folder and a temporary one, without the network.
 )";
 
 /// What is no number becomes 0, which is out of range.
-constexpr auto mcp_flags = std::to_array<Flag<Settings>>({
-    {"--read", true,
-     [](Settings& to, std::string_view path) { to.allowed.read.emplace_back(path); }},
-    {"--write", true,
-     [](Settings& to, std::string_view path) { to.allowed.write.emplace_back(path); }},
-    {"--exec", true,
-     [](Settings& to, std::string_view name) { to.allowed.exec.emplace_back(name); }},
+constexpr auto mcp_flags = shell::with_oversight_flags(std::to_array<Flag<Settings>>({
     {"--env", true, [](Settings& to, std::string_view name) { to.variables.emplace_back(name); }},
-    {"--net", false, [](Settings& to, std::string_view) { to.allowed.no_net = false; }},
-    {"--no-net", false, [](Settings& to, std::string_view) { to.allowed.no_net = true; }},
-    {"--audit", true, [](Settings& to, std::string_view path) { to.allowed.audit_file = path; }},
+    {"--net", false, [](Settings& to, std::string_view) { to.oversight.no_net = false; }},
     {"--timeout", true,
      [](Settings& to, std::string_view text) {
        to.timeout_seconds = library::read_float(text).value_or(0);
@@ -49,7 +41,7 @@ constexpr auto mcp_flags = std::to_array<Flag<Settings>>({
      [](Settings& to, std::string_view text) {
        to.output_limit = std::max<std::int64_t>(library::read_int(text).value_or(0), 0);
      }},
-});
+}));
 
 std::unexpected<int> refuse_settings(std::string_view problem) {
   (void)os::write_all(STDERR_FILENO, usage_complaint("leat mcp", problem));

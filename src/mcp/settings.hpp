@@ -13,7 +13,7 @@ namespace leat::mcp {
 
 struct Settings {
   /// What is allowed beyond the working folder and the temporary one.
-  shell::OversightFlags allowed{.no_net = true};
+  shell::OversightFlags oversight{.no_net = true};
   /// Variables to pass on beyond the basic ones, each as `NAME` or `NAME=value`.
   std::vector<std::string> variables;
   double timeout_seconds = 120;

@@ -60,11 +60,11 @@ constexpr std::string_view check_description =
     "error with its place and a hint, or the type of the last value.";
 
 std::string describe_confinement(const Settings& settings) {
-  const bool is_widened = !settings.allowed.read.empty() || !settings.allowed.write.empty();
+  const bool is_widened = !settings.oversight.read.empty() || !settings.oversight.write.empty();
   return fmt::format(
       "Files are confined to the working folder{} and $ENV[TMPDIR]. The network is {}.",
       is_widened ? ", the paths that the user allowed" : "",
-      settings.allowed.no_net ? "off" : "on");
+      settings.oversight.no_net ? "off" : "on");
 }
 
 json::object property(std::string_view type, std::string_view description) {
