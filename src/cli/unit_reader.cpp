@@ -1,7 +1,7 @@
 #include "cli/unit_reader.hpp"
 
+#include "shell/shell.hpp"
 #include "syntax/parser.hpp"
-#include "syntax/skimmer.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,40 +9,24 @@
 namespace leat::cli {
 namespace {
 
-/// Up to this size a unit is parsed again after every line. A longer one is skimmed for its end.
-constexpr std::size_t longest_unskimmed = 2'048;
+/// Up to this size a unit is parsed again after every line, and beyond it each time that it
+/// doubles.
+constexpr std::size_t longest_read_by_line = 2'048;
 
-bool ends_with_operator(std::string_view lines) {
-  const std::size_t last = lines.find_last_not_of(" \t\r\n");
-  return last != std::string_view::npos && std::string_view("|&?\\").contains(lines[last]);
-}
-
-/// The first line end from `end` on where a unit may be complete, or else the last one.
-std::size_t likely_end(std::string_view text, std::size_t end) {
-  const std::string_view lines = text.substr(0, std::max(end, text.rfind('\n') + 1));
-  syntax::Skimmer skimmer(lines, 0);
-  while (skimmer.step()) {
-    const std::string_view passed = lines.substr(0, skimmer.position());
-    if (passed.size() >= end && passed.ends_with('\n') && skimmer.open().empty() &&
-        !ends_with_operator(passed)) {
-      return passed.size();
-    }
-  }
-  const std::size_t line_end = lines.find('\n', std::max<std::size_t>(skimmer.position(), end - 1));
-  return line_end == std::string_view::npos ? lines.size() : line_end + 1;
-}
-
-/// Whether the statement that was open at an offset ends before the last line. A bracket that is
-/// only text, as in `echo a[`, misleads the skimmer so.
-bool ends_early(const syntax::Tree& tree, std::size_t offset) {
+/// The end of the first line after `offset` on which a statement ends and no other goes on.
+std::size_t first_break_after(const syntax::Tree& tree, std::size_t offset) {
   const std::string_view text = tree.file->text();
+  std::size_t line_end = 0;
   for (const syntax::TopStatement& statement : tree.top_statements) {
-    const std::uint32_t end = tree[statement.root].span.end;
-    if (statement.damaged || end >= offset) {
-      return !statement.damaged && text.find('\n', end) < text.size() - 1;
+    const Span span = tree[statement.root].span;
+    if (line_end > offset && span.begin >= line_end) {
+      return line_end;
+    }
+    if (span.end >= line_end) {
+      line_end = std::min(text.find('\n', span.end), text.size() - 1) + 1;
     }
   }
-  return false;
+  return line_end > offset ? line_end : text.size();
 }
 
 } // namespace
@@ -50,19 +34,22 @@ bool ends_early(const syntax::Tree& tree, std::size_t offset) {
 SourcePtr UnitReader::next() {
   SourcePtr unit;
   std::size_t end = 0;
-  std::size_t skimmed_from = 0;
-  bool may_skim = true;
   for (std::size_t open = 0; pass_line(end); open = end) {
-    if (may_skim && open > longest_unskimmed) {
-      skimmed_from = skimmed_from == 0 ? open : skimmed_from;
-      end = likely_end(pending(), end);
+    const std::size_t one_more_line = end;
+    if (open > longest_read_by_line) {
+      end = std::max(end, lines_at_hand(2 * open));
     }
-    unit = std::make_shared<SourceFile>("<input>", std::string(pending().substr(0, end)));
+    unit = source_up_to(end);
     const syntax::Tree tree = syntax::parse(unit);
-    if (may_skim && skimmed_from != 0 && ends_early(tree, skimmed_from)) {
-      may_skim = false;
-      end = skimmed_from;
-    } else if (!tree.incomplete) {
+    if (const std::size_t early = end > one_more_line ? first_break_after(tree, open) : end;
+        early < end) {
+      SourcePtr shorter = source_up_to(early);
+      if (!syntax::parse(shorter).incomplete) {
+        taken_ += early;
+        return shorter;
+      }
+    }
+    if (!tree.incomplete) {
       break;
     }
   }
@@ -70,20 +57,42 @@ SourcePtr UnitReader::next() {
   return unit;
 }
 
+SourcePtr UnitReader::source_up_to(std::size_t end) const {
+  return std::make_shared<SourceFile>("<input>", std::string(pending().substr(0, end)));
+}
+
+bool UnitReader::read_more() {
+  buffer_.erase(0, std::exchange(taken_, 0));
+  const std::string_view more = input_.next();
+  buffer_ += more;
+  return !more.empty();
+}
+
 bool UnitReader::pass_line(std::size_t& end) {
   std::size_t searched = end;
   std::size_t line_end = 0;
   while ((line_end = pending().find('\n', searched)) == std::string_view::npos) {
     searched = pending().size();
-    buffer_.erase(0, std::exchange(taken_, 0));
-    const std::string_view more = input_.next();
-    if (more.empty()) {
+    if (!read_more()) {
       return std::exchange(end, searched) < searched;
     }
-    buffer_ += more;
   }
   end = line_end + 1;
   return true;
+}
+
+std::size_t UnitReader::lines_at_hand(std::size_t most) {
+  // A writer that had filled the pipe needs a moment to go on, and parsing would take longer.
+  constexpr double moment_seconds = 0.001;
+  while (pending().size() < most) {
+    if (!input_.is_ready() && pending().size() >= shell::Output::capacity) {
+      shell_.sleep(moment_seconds);
+    }
+    if (!input_.is_ready() || !read_more()) {
+      break;
+    }
+  }
+  return pending().substr(0, most).rfind('\n') + 1;
 }
 
 } // namespace leat::cli

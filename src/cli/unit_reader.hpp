@@ -12,7 +12,7 @@ namespace leat::cli {
 
 class UnitReader {
 public:
-  explicit UnitReader(shell::Shell& shell) : input_(shell) {}
+  explicit UnitReader(shell::Shell& shell) : shell_(shell), input_(shell) {}
 
   /// Null at the end of the input. It never waits for more input than the unit needs.
   SourcePtr next();
@@ -23,6 +23,15 @@ private:
   /// Moves an offset in `pending` past one more line, reading if it must. False at the end.
   bool pass_line(std::size_t& end);
 
+  /// The last line end up to this offset, reading only what has already been written.
+  std::size_t lines_at_hand(std::size_t most);
+
+  /// False at the end of the input.
+  bool read_more();
+
+  SourcePtr source_up_to(std::size_t end) const;
+
+  shell::Shell& shell_;
   shell::Input input_;
   std::string buffer_;
   /// How much of the buffer earlier units took.
