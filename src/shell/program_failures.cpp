@@ -219,6 +219,21 @@ Failure launch_failure(const Context& context, std::string_view name, const std:
                      fmt::format("cannot run `{}`: {}", quoted, trouble.reason), trouble.hint});
 }
 
+void suggest_quotes(Failure& failure, const Location& word) {
+  const std::string_view code = failure.diagnostic.code;
+  if (!word.file || (code != failures::not_found.id && code != failures::not_runnable.id)) {
+    return;
+  }
+  const std::string_view before = word.file->text({0, word.span.begin});
+  if (!before.substr(0, before.find_last_not_of(" \t") + 1).ends_with(" =")) {
+    return;
+  }
+  std::string& hint = failure.diagnostic.hint;
+  hint =
+      fmt::format("a bare word after `=` is run as a command; for the text, write \"{}\"{}{}",
+                  excerpt(word.file->text(word.span)), hint.empty() ? "" : "; otherwise, ", hint);
+}
+
 Failure exit_failure(std::string_view name, os::ExitStatus status) {
   const std::string quoted = excerpt(name, longest_quoted_name);
   if (status.signal != 0) {

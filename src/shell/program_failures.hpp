@@ -26,6 +26,9 @@ std::vector<Diagnostic> missing_programs(const Context& context,
 Failure launch_failure(const Context& context, std::string_view name, const std::string& path,
                        os::LaunchError error);
 
+/// For a command of one word that did not start: after `=`, that word was probably meant as text.
+void suggest_quotes(Failure& failure, const Location& word);
+
 Failure exit_failure(std::string_view name, os::ExitStatus status);
 
 } // namespace leat::shell

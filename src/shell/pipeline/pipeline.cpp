@@ -4,6 +4,8 @@
 #include "shell/pipeline/endings.hpp"
 #include "shell/pipeline/monitor.hpp"
 #include "shell/pipeline/redirects.hpp"
+#include "shell/pipeline/short_writer.hpp"
+#include "shell/program_failures.hpp"
 #include "shell/remote/helper.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
@@ -29,9 +31,6 @@ public:
       if (stage.request.kind == program::StageKind::command && !stage.request.words.empty()) {
         stage.handler = find_handler(shell.context(), stage.request.words.front());
       }
-      if (stage.is_written_in_leat()) {
-        local_stage_ = &stage;
-      }
     }
   }
 
@@ -46,7 +45,8 @@ public:
     }
     Value result;
     try {
-      result = stages_.size() == 1 && local_stage_ != nullptr ? run_lone_block() : run_stages();
+      result =
+          stages_.size() == 1 && stages_[0].is_written_in_leat() ? run_lone_block() : run_stages();
       confirm_outer_producers();
     } catch (Failure& failure) {
       failure.diagnostic.message += give_up_files();
@@ -120,11 +120,15 @@ private:
     shell_.flush();
     Value result;
     try {
+      const std::vector<Stage*> blocks = blocks_left_to_run();
       start_programs();
       const bool must_drain = monitor_.start_draining();
-      if (local_stage_ != nullptr) {
-        start_threads(must_drain);
-        result = run_local_stage();
+      if (!blocks.empty()) {
+        if (must_drain || blocks.front() != &stages_.back()) {
+          monitor_.start_thread();
+        }
+        start_threads(std::span(blocks).first(blocks.size() - 1));
+        result = run_local_stage(*blocks.back());
       }
       monitor_.wait(shell_);
     } catch (...) {
@@ -140,14 +144,32 @@ private:
     return result;
   }
 
+  /// The stages that are written in leat, less a first one that could be run at once.
+  std::vector<Stage*> blocks_left_to_run() {
+    std::vector<Stage*> blocks;
+    for (Stage& stage : stages_) {
+      if (&stage == &stages_.front() && !shell_.session().options().helper_stages &&
+          run_if_short_writer(shell_, stage)) {
+        monitor_.stage_returned(stage, nullptr);
+      } else if (stage.is_written_in_leat()) {
+        blocks.push_back(&stage);
+      }
+    }
+    return blocks;
+  }
+
   void start_programs() {
     for (Stage& stage : stages_) {
       if (stage.is_written_in_leat()) {
         continue;
       }
+      const bool is_lone_word = stages_.size() == 1 && stage.request.words.size() == 1;
       try {
         start_program(stage);
-      } catch (const Failure&) {
+      } catch (Failure& failure) {
+        if (is_lone_word) {
+          suggest_quotes(failure, stage.request.location);
+        }
         monitor_.stage_returned(stage, std::current_exception());
       }
     }
@@ -177,19 +199,14 @@ private:
     return scope;
   }
 
-  void start_threads(bool must_drain) {
-    const auto blocks = std::ranges::count_if(stages_, &Stage::is_written_in_leat);
-    if (must_drain || blocks > 1 || local_stage_ != &stages_.back()) {
-      monitor_.start_thread();
-    }
-    for (Stage& stage : stages_) {
-      if (stage.is_written_in_leat() && &stage != local_stage_) {
-        share(stage.request.block);
-        threads_.emplace_back(&stage,
-                              start_thread_for([this, &stage, scope = scope_of(stage)]() mutable {
-                                run_on_own_thread(stage, std::move(scope));
-                              }));
-      }
+  void start_threads(std::span<Stage* const> stages) {
+    threads_.reserve(stages.size());
+    for (Stage* stage : stages) {
+      share(stage->request.block);
+      threads_.emplace_back(stage,
+                            start_thread_for([this, stage, scope = scope_of(*stage)]() mutable {
+                              run_on_own_thread(*stage, std::move(scope));
+                            }));
     }
   }
 
@@ -223,8 +240,7 @@ private:
     return value ? std::move(*value) : call_block(shell, stage);
   }
 
-  Value run_local_stage() {
-    Stage& stage = *local_stage_;
+  Value run_local_stage(Stage& stage) {
     Attention::Limit limit(shell_.stopping());
     monitor_.set_stop(stage, [&] { limit.expire(); });
     const AtExit forget_limit([&] { monitor_.set_stop(stage, {}); });
@@ -303,7 +319,6 @@ private:
   std::vector<int> allowed_statuses_;
   /// What the first stage reads, if an enclosing pipeline writes it.
   std::shared_ptr<Source> outer_pipe_;
-  Stage* local_stage_ = nullptr;
   std::vector<StageThread> threads_;
 };
 
