@@ -16,8 +16,12 @@ void StrayGroups::add(pid_t group) {
   groups_.push_back(group);
 }
 
-bool StrayGroups::lies_within(const StrayGroups& other) const {
-  return this == &other || (outer_ && outer_->lies_within(other));
+std::vector<const StrayGroups*> StrayGroups::enclosing() const {
+  std::vector<const StrayGroups*> chain;
+  for (const StrayGroups* outer = outer_.get(); outer != nullptr; outer = outer->outer_.get()) {
+    chain.push_back(outer);
+  }
+  return chain;
 }
 
 void StrayGroups::end() {

@@ -19,8 +19,8 @@ public:
 
   void add(pid_t group);
 
-  /// Whether it is the other, or is enclosed by it.
-  bool lies_within(const StrayGroups& other) const;
+  /// Innermost first.
+  std::vector<const StrayGroups*> enclosing() const;
 
   /// Ends them: first SIGTERM, and SIGKILL after a grace.
   void end();

@@ -6,7 +6,7 @@
 
 #include <boost/beast/core/detail/base64.hpp>
 #include <boost/json/monotonic_resource.hpp>
-#include <boost/json/serialize.hpp>
+#include <boost/json/serializer.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -32,6 +32,16 @@ std::string from_base64(std::string_view digits) {
     }
   }
   throw Malformed("bytes that are not in base64");
+}
+
+/// A piece at a time, since a text may be most of a frame.
+void append_quoted(std::string& into, std::string_view text) {
+  json::serializer serializer;
+  serializer.reset(json::string_view(text));
+  std::array<char, 4096> piece; // NOLINT(*-member-init): only what is written into it is used.
+  while (!serializer.done()) {
+    into += std::string_view(serializer.read(piece.data(), piece.size()));
+  }
 }
 
 Item wrapped_item(const json::object& wrapper) {
@@ -79,7 +89,7 @@ void Writer::text(std::string_view bytes) {
   start_item();
   // JSON spells a zero byte in six characters, so binary data is shorter in base64 too.
   if (!bytes.contains('\0') && is_utf8(bytes)) {
-    json_ += json::serialize(json::string_view(bytes));
+    append_quoted(json_, bytes);
   } else {
     json_ += R"({"base64":")" + to_base64(bytes) + R"("})";
   }

@@ -38,11 +38,11 @@ bool starts_like_text(std::string_view bytes) {
 void append_frame(std::string& stream, std::string_view body) {
   const std::size_t length = body.size() + 1;
   if (length > frame_limit) {
-    throw Failure(
-        failures::limit,
-        fmt::format("this takes {} bytes on the wire, and a frame holds 1 GiB", body.size()),
-        "send large data as a stream: to-jsonl $rows | via [...] { from-jsonl }");
+    throw Failure(failures::limit,
+                  fmt::format("this takes {} bytes on the wire, and a frame holds 1 GiB", length),
+                  "send large data as a stream: to-jsonl $rows | via [...] { from-jsonl }");
   }
+  stream.reserve(stream.size() + header_size + length);
   for (const unsigned shift : {24U, 16U, 8U, 0U}) {
     stream.push_back(static_cast<char>(length >> shift));
   }

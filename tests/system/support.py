@@ -1,6 +1,7 @@
 """What the system tests share. Run them as `LEAT=BINARY python3 tests/system/test_TOPIC.py`."""
 
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,8 @@ import harness  # noqa: E402
 REPOSITORY = harness.REPOSITORY
 TIME_LIMIT_SECONDS = harness.TIME_LIMIT_SECONDS
 LEAT = Path(os.environ.get("LEAT", REPOSITORY / "build/release/leat")).resolve()
+GIB = 1 << 30
+LONG_RUN_SECONDS = 300
 
 # The tests may have been started in the background or under nohup, which their children would
 # inherit. A signal that has a handler is back at its default in a new program.
@@ -54,6 +57,9 @@ def is_running(pid):
 class LeatTest(unittest.TestCase):
     """Each test gets an empty `self.folder`, and `self.environment` with leat on PATH."""
 
+    # For `run_capped`. The untouched stacks of threads count too, so a test of many has none.
+    data_limit = 4 * GIB
+
     def setUp(self):
         scratch = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="leat-"))).resolve()
         self.environment = harness.make_environment(LEAT, scratch)
@@ -90,6 +96,18 @@ class LeatTest(unittest.TestCase):
 
     def leat(self, *arguments, **options):
         return self.run_program(LEAT, *arguments, **options)
+
+    def run_capped(self, *arguments, stdin=None):
+        """Runs leat under caps on memory and on processor time, which a busy machine spares."""
+
+        def cap():
+            resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+            if self.data_limit:
+                resource.setrlimit(resource.RLIMIT_DATA, (self.data_limit, self.data_limit))
+
+        shell = self.start(LEAT, *arguments, preexec_fn=cap)
+        stdout, stderr = shell.communicate(stdin, timeout=LONG_RUN_SECONDS)
+        return subprocess.CompletedProcess(shell.args, shell.returncode, stdout, stderr)
 
     def output_of(self, script, *arguments, **options):
         """What `leat -c SCRIPT` prints. It must succeed."""

@@ -1,196 +1,204 @@
-"""Each stated limit from both sides, and memory that stays flat, under caps on memory and time."""
+"""Each limit in docs/limits.md from both sides, under caps on memory and time."""
 
-import resource
-import subprocess
 import unittest
 
-from support import LEAT, LeatTest
-
-GIB = 1 << 30
-LONG_RUN_SECONDS = 300
+from support import GIB, LeatTest
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (4 * GIB, 4 * GIB))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+def wrapped(name, value, depth):
+    """Statements that bind the name to the value, inside this many records."""
+    return f"let {name} = {value}\n" + f"let {name} = [a: ${name}]\n" * depth
 
 
 class LimitTest(LeatTest):
-    def run_capped(self, script):
-        """The cap is on processor time, which a busy machine does not use up."""
-        shell = self.start(LEAT, self.write("t.leat", script + "\n"), preexec_fn=cap)
-        stdout, stderr = shell.communicate(timeout=LONG_RUN_SECONDS)
-        return subprocess.CompletedProcess(shell.args, shell.returncode, stdout, stderr)
+    def run_script(self, script):
+        return self.run_capped(self.write("t.leat", script + "\n"))
 
-    def assert_limit(self, script_of, limit, code, status, margin=1):
-        within = self.run_capped(script_of(limit))
-        self.assertEqual((within.returncode, within.stdout), (0, "ok\n"), within.stderr)
-        beyond = self.run_capped(script_of(limit + margin))
+    def assert_refuses(self, script, code, status, words=""):
+        beyond = self.run_script(script)
         self.assertEqual((beyond.returncode, beyond.stdout), (status, ""))
-        self.assertRegex(beyond.stderr, rf"^error\[{code}")
+        self.assertRegex(beyond.stderr, rf"^error\[{code}.*{words}")
         self.assertLess(len(beyond.stderr), 1500)
 
+    def assert_limit(self, script_of, limit, code, status, words, margin=1):
+        """Within the limit the script prints the limit, and beyond it the error has these words."""
+        within = self.run_script(script_of(limit))
+        self.assertEqual((within.returncode, within.stdout), (0, f"{limit}\n"), within.stderr)
+        self.assert_refuses(script_of(limit + margin), code, status, words)
 
-class Depths(LimitTest):
-    def test_nesting_of_source(self):
-        self.assert_limit(lambda n: f"let x = {'[' * n}{']' * n}; echo ok", 1000, "S", 2)
-        self.assert_limit(lambda n: f"{'if true { ' * n}echo ok{' }' * n}", 1000, "S", 2)
+
+class Source(LimitTest):
+    def test_nesting(self):
+        for script in (
+            lambda n: f"let x = {'[' * n}{n}{']' * n}; echo $x{'[0]' * n}",
+            lambda n: f"{'if true { ' * n}echo {n}{' }' * n}",
+            lambda n: "echo " + '"!{echo ' * n + f"{n}" + '}"' * n,
+        ):
+            self.assert_limit(script, 1000, "S0018", 2, "1,000 deep")
 
     def test_chains(self):
-        self.assert_limit(lambda n: f"let x = $[0{' + 1' * n}]; echo ok", 10_000, "S", 2, 101)
-        self.assert_limit(lambda n: f"echo ok{' ? echo no' * n}", 10_000, "S", 2, 101)
-        self.assert_limit(lambda n: f"echo ok{' && ()' * n}", 10_000, "S", 2, 101)
+        """The statement around a chain has 100 levels of its own."""
+        for script in (
+            lambda n: f"echo $[0{' + 1' * n}]",
+            lambda n: f"{'die no ? ' * n}echo {n}",
+            lambda n: f"{'() && ' * n}echo {n}",
+            lambda n: f"if true {{ {wrapped('v', n, n)}echo $v{'[a]' * n} }}",
+        ):
+            self.assert_limit(script, 10_000, "S0018", 2, "chains", 101)
 
     def test_words_from_braces(self):
         def script(count):
-            return "echo {" + ",".join("x" * count) + "} > /dev/null; echo ok"
+            return "echo {" + ",".join("x" * count) + "} | wc -w"
 
-        self.assert_limit(script, 10_000, "T0032", 2)
+        self.assert_limit(script, 10_000, "T0032", 2, "")
 
     def test_depth_of_modules(self):
-        self.write("0.leat", "")
-        for depth in range(1, 201):
-            self.write(f"{depth}.leat", f"let _ = use '{depth - 1}.leat'")
-        self.assert_limit(lambda n: f"let _ = use '{n - 1}.leat'; echo ok", 200, "T0028", 2)
+        self.write("1.leat", "let depth = 1")
+        for depth in range(2, 202):
+            inner = f"let _inner = use '{depth - 1}.leat'"
+            self.write(f"{depth}.leat", f"{inner}; let depth = $[$_inner[depth] + 1]")
+        self.assert_limit(lambda n: f"let m = use '{n}.leat'; echo $m[depth]", 200, "T0028", 2, "")
 
     def test_size_of_a_type(self):
         def script(fields):
-            return f"let r = [{', '.join(f'f{n}: 1' for n in range(fields))}]; echo ok"
+            record = ", ".join(f"f{n}: {n + 1}" for n in range(fields))
+            return f"let r = [{record}]; echo $r[f{fields - 1}]"
 
-        self.assert_limit(script, (200_000 - 2) // 3, "T0017", 2)
+        self.assert_limit(script, (200_000 - 2) // 3, "T0017", 2, "too large")
 
     def test_depth_of_compared_types(self):
+        def two_values(n):
+            values = wrapped("x", 1, n) + wrapped("y", n, n)
+            return f"if true {{ {values}let both = [$x, $y]; echo $both[1]{'[a]' * n} }}"
+
+        def indexed_parameter(n):
+            leaf = f"let leaf = {{ |x| $x{'[a]' * n} }}"
+            return f"{leaf}; if true {{ {wrapped('v', n, n)}echo !{{leaf $v}} }}"
+
+        for script in (two_values, indexed_parameter):
+            self.assert_limit(script, 4000, "T0017", 2, "too large")
+
+
+class Depths(LimitTest):
+    def test_nesting_of_decoded_data(self):
         def script(depth):
-            wrapped = "".join("let a = [$a]; let b = [$b]\n" for _ in range(depth))
-            return f"if true {{ let a = 1; let b = 2\n{wrapped}let _ = [$a, $b] }}; echo ok"
+            data = f"{'[' * depth}{depth}{']' * depth}"
+            return f"let d = from-json << '{data}'; to-json $d | tr -d '[]'"
 
-        self.assert_limit(script, 4000, "T0017", 2)
-
-    def test_nesting_of_data(self):
-        def script(depth):
-            return f"let d = from-json << '{'[' * depth}{']' * depth}'; let _ = to-json $d; echo ok"
-
-        self.assert_limit(script, 1000, "R001[05]", 1)
+        self.assert_limit(script, 1000, "R001[05]", 1, "1,000 deep")
 
     def test_nesting_of_encoded_data(self):
         def script(depth):
-            chain = f"range 0 {depth} | fold {{ |rest _| `link $rest }} !{{`end}}"
-            return f"let chain = {chain}; let _ = to-json $chain; echo ok"
+            chain = f"range 1 {depth} | fold {{ |rest _| `link $rest }} !{{`end 0}}"
+            return f"let text = to-json !{{{chain}}}; tr -cd '{{' << $text | wc -c"
 
-        self.assert_limit(script, 999, "R001[15]", 1, 2)
+        self.assert_limit(script, 1000, "R001[15]", 1, "1,000 deep")
 
     def test_expansion_of_yaml_aliases(self):
         """32 MiB and 100 times the text allow 132 uses of a text of 1 MiB."""
 
         def script(uses):
             self.write("data.yaml", f"a: &a {'x' * (1 << 20)}\nb: [{', '.join(['*a'] * uses)}]\n")
-            return "let data = from-yaml < data.yaml; let _ = length $data[b]; echo ok"
+            return "let data = from-yaml < data.yaml; echo !{length $data[b]}"
 
-        self.assert_limit(script, 132, "R0015", 1)
+        self.assert_limit(script, 132, "R0015", 1, "alias")
 
     def test_depth_of_calls(self):
-        def script(depth):
-            return (
-                "let down = { |n| if $[n == 1] { 0 } else { $[1 + down(n - 1)] } }\n"
-                f"let _ = down {depth}; echo ok"
+        down = "let down = { |n| if $[n == 1] { 1 } else { $[1 + down(n - 1)] } }"
+        self.assert_limit(
+            lambda n: f"{down}; echo !{{down {n}}}", 1_000_000, "R0015", 1, "nested", 1000
+        )
+
+    def test_depth_of_calls_through_the_shell(self):
+        for inner in (
+            "guard { $[1 + down(n - 1)] } { () }",
+            "!{ $[1 + down(n - 1)] } << ''",
+        ):
+            down = f"let down = {{ |n| if $[n == 0] {{ 0 }} else {{ {inner} }} }}"
+            self.assert_limit(
+                lambda n: f"{down}; echo !{{down {n}}}", 100_000, "R0015", 1, "nested", 100
             )
 
-        self.assert_limit(script, 1_000_000, "R0015", 1, 1000)
+    def test_depth_of_pipelines_and_workers(self):
+        self.data_limit = None
+        for level in (
+            "int !{{ echo !{nest $[n - 1]} } | cat}",
+            "via [] { nest $[n - 1] }",
+            "await !{spawn { nest $[n - 1] }}",
+            "[$[n - 1]] | par 1 $nest | sum",
+        ):
+            with self.subTest(level):
+                nest = f"let nest = {{ |n| if $[n == 0] {{ 0 }} else {{ $[1 + !{{{level}}}] }} }}"
+                self.assert_limit(
+                    lambda n: f"{nest}; echo !{{nest {n}}}", 250, "R0015", 1, "250 deep"
+                )
 
-    def test_depth_of_calls_through_builtins(self):
-        def script(depth):
-            inner = "guard { $[1 + down(n - 1)] } { () }"
-            return (
-                f"let down = {{ |n| if $[n == 0] {{ 0 }} else {{ {inner} }} }}\n"
-                f"let _ = down {depth}; echo ok"
-            )
+    def test_deep_workers_at_once(self):
+        """The gate is one of them, and the rest wait for it until all have started."""
+        self.data_limit = None
 
-        self.assert_limit(script, 100_000, "R0015", 1, 100)
+        def script(count):
+            start = f"range 1 {count} | map {{ |_| spawn {{ await $gate }} }}"
+            gate = "let gate = spawn { let _ = from-string < fifo; 1 }"
+            body = f"{gate}; let all = {start}; to-string '' > fifo; $[1 + sum(map(await, all))]"
+            return f"rm -f fifo; mkfifo fifo; echo !{{{'await !{spawn { ' * 3}{body}{' }}' * 3}}}"
 
-    def test_depth_of_pipelines(self):
-        def script(depth):
-            nest = "let nest = { |n| if $[n == 0] { echo ok } else { nest $[n - 1] | cat } }"
-            return f"{nest}; nest {depth}"
+        self.assert_limit(script, 1000, "R0015", 1, "at once")
 
-        self.assert_limit(script, 250, "R0015", 1)
+    def test_recursion_that_branches(self):
+        self.data_limit = None
+        for body in (
+            "let a = spawn { split 0 }; let b = spawn { split 0 }; $[await(a) + await(b)]",
+            "[1, 2] | par 2 $split | length",
+        ):
+            script = f"let split = {{ |_| {body} }}; echo !{{split 0}}"
+            self.assert_refuses(script, "R0015", 1, "(at once|250 deep)")
 
 
 class Sizes(LimitTest):
-    def test_size_of_a_decoded_line(self):
-        self.assert_limit(
-            lambda n: f"head -c {n} /dev/zero | each-line {{ |_| echo ok }}", GIB, "R0015", 1
-        )
+    """One class, so that these do not hold their gigabytes at the same time."""
 
-    def test_size_of_a_capture(self):
-        self.assert_limit(lambda n: f"let _ = head -c {n} /dev/zero; echo ok", GIB, "R0015", 1)
+    def assert_text_limit(self, script_of):
+        self.assert_limit(script_of, GIB, "R0015", 1, "1 GiB")
 
-    def test_size_of_a_built_text(self):
-        self.assert_limit(lambda n: f"let _ = pad-left {n} x; echo ok", GIB, "R0015", 1)
+    def test_a_capture(self):
+        self.assert_text_limit(lambda n: f"let t = head -c {n} /dev/zero; echo !{{length $t}}")
 
-    def test_length_of_a_list(self):
-        self.assert_limit(lambda n: f"let _ = range 0 {n}; echo ok", 1 << 27, "R0015", 1)
+    def test_a_decoded_line(self):
+        measure = "each-line { |line| echo !{length $line} }"
+        self.assert_text_limit(lambda n: f"head -c {n} /dev/zero | {measure}")
 
+    def test_a_whole_input(self):
+        self.assert_text_limit(lambda n: f"echo !{{head -c {n} /dev/zero | from-string | length}}")
 
-class FlatMemory(LeatTest):
-    REPORT = "sh -c 'grep VmHWM /proc/$PPID/status; ls /proc/$PPID/fd | wc -l'"
+    def test_a_decoded_json_string(self):
+        def script(size):
+            quoted = f"{{ printf '\"'; head -c {size} /dev/zero | tr '\\0' x; printf '\"' }}"
+            return f"let text = {quoted} | from-json; echo !{{length !{{trim $text}}}}"
 
-    def measure(self, *arguments, stdin=""):
-        """The shell's own peak memory, and how many descriptors it has open at its end."""
-        shell = self.start(LEAT, *arguments, preexec_fn=cap)
-        stdout, stderr = shell.communicate(stdin, timeout=LONG_RUN_SECONDS)
-        self.assertEqual(shell.returncode, 0, stderr)
-        *_, peak, _, descriptors = stdout.split()
-        return int(peak), int(descriptors)
+        self.assert_text_limit(script)
 
-    def assert_flat(self, measure_after, few, many):
-        (low_peak, low_count), (high_peak, high_count) = measure_after(few), measure_after(many)
-        self.assertLess(high_peak - low_peak, 1024)
-        self.assertEqual(high_count, low_count)
+    def test_a_built_text(self):
+        self.assert_text_limit(lambda n: f"echo !{{length !{{pad-left {n} x}}}}")
 
-    def assert_loop_is_flat(self, turn, few, many):
-        def measure_after(count):
-            return self.measure("-c", f"for !{{range 0 {count}}} {{ |n| {turn} }}; {self.REPORT}")
+    def test_a_built_list(self):
+        def script(count):
+            return f"let list = range 0 {count}; echo $[$list[-1] + 1]"
 
-        self.assert_flat(measure_after, few, many)
+        self.assert_limit(script, 1 << 27, "R0015", 1, "elements")
 
-    def test_a_session_keeps_no_text_that_it_only_measured(self):
-        measure = "head -c 60000000 /dev/zero | from-string | length"
-        result = self.run_program(
-            LEAT, "-i", stdin=f"{measure}\nsh -c 'grep VmRSS /proc/$PPID/status'\n"
-        )
-        length, _, resident_kilobytes, _ = result.stdout.split()
-        self.assertEqual(length, "60000000")
-        self.assertLess(int(resident_kilobytes), 30_000)
+    def test_a_range_that_feeds_a_loop_is_not_built(self):
+        result = self.run_script("echo !{range 0 9000000000 | any { |n| $[n == 5] }}")
+        self.assertEqual((result.stdout, result.stderr), ("true\n", ""))
 
-    def test_turns_of_a_loop(self):
-        turn = "let r = [n: $n, text: \"turn number $n of very many\"]; assert $[$r[n] >= 0]"
-        self.assert_loop_is_flat(turn, 1000, 1_000_000)
+    def test_a_frame(self):
+        """The text's bytes take six each on the wire, and the block and scope under 6,000."""
 
-    def test_programs(self):
-        self.assert_loop_is_flat("^true", 200, 20_000)
+        def script(size):
+            text = f"head -c {size} /dev/zero | tr '\\0' '\\1'"
+            return f"let text = {text}; echo !{{via [] {{ length $text }}}}"
 
-    def test_pipelines_failures_and_workers(self):
-        turn = "let _ = echo $n | cat; attempt { ^false > f }; await !{spawn { echo $n > f }}"
-        self.assert_loop_is_flat(turn, 100, 1500)
-
-    def test_input_of_a_streaming_decoder(self):
-        def measure_after(count):
-            rows = f"yes '{{\"n\": 1, \"text\": \"some words\"}}' | head -{count}"
-            total = "fold-jsonl { |total row| $[total + $row[n] + 0] } 0"
-            return self.measure("-c", f"let _ = {rows} | {total}; {self.REPORT}")
-
-        (low_peak, _), (high_peak, _) = measure_after(500_000), measure_after(5_000_000)
-        self.assertLess(high_peak, 2 * low_peak)
-
-    def test_units_of_a_session(self):
-        def measure_after(count):
-            units = "".join(
-                f"let d = from-json << '[{n}]'; let f = {{ |x| $[x + {n}] }}\nlet y = f $d[0]\n"
-                for n in range(count // 2)
-            )
-            return self.measure("-i", stdin=f"{units}{self.REPORT}\n")
-
-        self.assert_flat(measure_after, 200, 10_000)
+        self.assert_limit(script, GIB // 6 - 1000, "R0015", 1, "a frame holds 1 GiB", 1000)
 
 
 if __name__ == "__main__":

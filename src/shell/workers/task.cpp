@@ -10,19 +10,58 @@
 
 namespace leat::shell {
 
+namespace {
+
+/// Recursion that branches would use up the system's threads long before it was too deep, so the
+/// tasks below the first few levels are counted.
+class DeepTasks {
+public:
+  /// The task counts until the result is destroyed.
+  std::shared_ptr<void> admit(unsigned depth) {
+    constexpr unsigned free_levels = 3;
+    constexpr long most_at_once = 1'000;
+    if (depth <= free_levels) {
+      return nullptr;
+    }
+    const std::scoped_lock lock(mutex_);
+    // If each that ended made room for another, the recursion would go on at the limit.
+    const long running = token_.use_count() - 1;
+    is_refusing_ = running >= most_at_once || (is_refusing_ && running > 0);
+    if (is_refusing_) {
+      throw Failure(failures::limit,
+                    "more than 1,000 workers and `par` items, nested more than 3 deep, would be "
+                    "running at once",
+                    "look for a block that calls itself in them; if it does end, let its deeper "
+                    "calls run one after another");
+    }
+    return token_;
+  }
+
+private:
+  std::mutex mutex_;
+  std::shared_ptr<void> token_ = std::make_shared<char>();
+  bool is_refusing_ = false;
+};
+
+} // namespace
+
 Task::Task(Session& session, Scope scope)
     : session_(session), scope_(std::move(scope)),
       strays_(std::make_shared<StrayGroups>(scope_.strays)) {
+  scope_.check_room_for_stage();
+  ++scope_.stage_depth;
   scope_.strays = strays_;
 }
 
 std::thread Task::start(std::function<Value(Shell&)> body, std::function<void()> on_end) {
-  return start_thread_for([this, body = std::move(body), on_end = std::move(on_end)]() mutable {
+  return start_thread_for([this, token = session_.part<DeepTasks>().admit(scope_.stage_depth),
+                           body = std::move(body), on_end = std::move(on_end)]() mutable {
     try {
       run(std::exchange(body, {}));
     } catch (const std::bad_alloc&) {
       stopped_by_ = std::current_exception();
     }
+    token.reset();
     on_end();
   });
 }

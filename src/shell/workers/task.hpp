@@ -19,11 +19,12 @@ class Shell;
 
 class Task {
 public:
-  /// The scope gets stray groups of its own, inside those that it has.
+  /// The scope gets stray groups of its own, inside those that it has. Throws a `Failure` if
+  /// the scope is too deep.
   Task(Session& session, Scope scope);
 
   /// Starts a thread that runs the body in a new shell, and then calls `on_end`, which must call
-  /// `settle`. Throws a `Failure` if the system has no thread to give.
+  /// `settle`. Throws a `Failure` if too many are running, or the system has no thread to give.
   std::thread start(std::function<Value(Shell&)> body, std::function<void()> on_end);
 
   void settle() { settled_.set(); }

@@ -35,12 +35,20 @@ WorkerPtr WorkerTable::spawn(Shell& shell, Value block, Location place) {
   shell.flush();
 
   const std::scoped_lock lock(mutex_);
+  // Workers are cancelled under this lock, so recursion cannot outrun a cancellation. A job could
+  // be stopped here, and is no worker.
+  if (!shell.scope().job) {
+    shell.poll();
+  }
   worker->thread_ = worker->task_.start(
       [block = std::move(block)](Shell& own) { return own.machine().apply(block); },
       [this, worker] { note_end(worker); });
   worker->id_ = ++spawned_;
   running_.emplace(worker->id_, worker);
   unclaimed_.emplace(worker->id_, worker);
+  for (const StrayGroups* outer : worker->task_.strays()->enclosing()) {
+    unclaimed_within_[outer].emplace(worker->id_, worker);
+  }
   return worker;
 }
 
@@ -65,7 +73,16 @@ void WorkerTable::note_end(const WorkerPtr& worker) {
 
 void WorkerTable::claim(const Worker& worker) {
   const std::scoped_lock lock(mutex_);
-  unclaimed_.erase(worker.id_);
+  if (unclaimed_.erase(worker.id_) == 0) {
+    return;
+  }
+  for (const StrayGroups* outer : worker.task_.strays()->enclosing()) {
+    const auto inside = unclaimed_within_.find(outer);
+    if (inside != unclaimed_within_.end() && inside->second.erase(worker.id_) > 0 &&
+        inside->second.empty()) {
+      unclaimed_within_.erase(inside);
+    }
+  }
 }
 
 bool WorkerTable::is_this_thread(const Worker& worker) const {
@@ -141,11 +158,16 @@ void WorkerTable::cancel(Shell& shell, std::span<const WorkerPtr> workers) {
 }
 
 void WorkerTable::cancel_within(Shell& shell, const StrayGroups& strays) {
-  std::vector<WorkerPtr> inside = unclaimed();
-  std::erase_if(inside, [&](const WorkerPtr& worker) {
-    const StrayGroups& own = *worker->task_.strays();
-    return &own == &strays || !own.lies_within(strays);
-  });
+  std::vector<WorkerPtr> inside;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = unclaimed_within_.find(&strays); found != unclaimed_within_.end()) {
+      inside = workers_in(found->second);
+    }
+    for (const WorkerPtr& worker : inside) {
+      worker->task_.cancellation().cancel();
+    }
+  }
   cancel(shell, inside);
 }
 
@@ -206,10 +228,10 @@ void WorkerTable::close() noexcept {
   std::unique_lock lock(mutex_);
   while (!running_.empty()) {
     const std::vector<WorkerPtr> workers = workers_in(running_);
-    lock.unlock();
     for (const WorkerPtr& worker : workers) {
       worker->task_.cancellation().cancel();
     }
+    lock.unlock();
     for (const WorkerPtr& worker : workers) {
       // Only a signal wakes this thread now. Each worker notices it too, once it is woken.
       while (!worker->task_.settled().wait()) {

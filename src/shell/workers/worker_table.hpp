@@ -77,6 +77,8 @@ private:
   mutable std::mutex mutex_;
   std::map<std::int64_t, WorkerPtr> running_;
   std::map<std::int64_t, WorkerPtr> unclaimed_;
+  /// The same again under each scope around them, so that cancelling one need not look at all.
+  std::map<const StrayGroups*, std::map<std::int64_t, WorkerPtr>> unclaimed_within_;
   std::map<std::int64_t, WorkerPtr> published_;
   /// Each thread that ends joins the one that ended before it, and `close` joins the last.
   std::thread last_ended_;
