@@ -12,7 +12,4 @@ namespace leat::check {
 void load_files(const Request& request, const program::BuiltinCatalog& builtins,
                 Generation& generation, std::vector<Diagnostic>& diagnostics);
 
-/// Builds the record of a module's names, once its bodies are checked.
-void describe_module(Generation& generation, FileId module);
-
 } // namespace leat::check

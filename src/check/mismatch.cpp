@@ -30,6 +30,20 @@ bool is_only_number(types::Store& store, types::Type type) {
          (form == Form::variable && store[type].kind.heads == types::number_kind.heads);
 }
 
+/// For a block where a value is needed, or the other way round. Empty if neither is a block.
+std::string block_hint(Form has, Form needs) {
+  if (has == Form::function) {
+    return needs == Form::thunk ? "this block takes no parameters: remove its `|…|`"
+                                : "it still needs an argument; call it as !{f $x}";
+  }
+  if (has == Form::thunk) {
+    return needs == Form::function ? "give the block a parameter: { |x| … }, or { |_| … }"
+                                   : "run the block to get its value: !{ … } or !$name";
+  }
+  const bool needs_block = needs == Form::function || needs == Form::thunk;
+  return needs_block ? "write a block, { … }, or pass a named one with its `$`" : "";
+}
+
 std::string conversion_hint(types::Store& store, types::Type found, types::Type wanted) {
   const Form has = store.form(found);
   const Form needs = store.form(wanted);
@@ -49,16 +63,8 @@ std::string conversion_hint(types::Store& store, types::Type found, types::Type 
   if (has == Form::unit && needs == Form::list) {
     return "a command gives no list until its output is decoded: cmd | from-lines";
   }
-  if (has == Form::function) {
-    return needs == Form::thunk ? "this block takes no parameters: remove its `|…|`"
-                                : "it still needs an argument; call it as !{f $x}";
-  }
-  if (has == Form::thunk) {
-    return needs == Form::function ? "give the block a parameter: { |x| … }, or { |_| … }"
-                                   : "run the block to get its value: !{ … } or !$name";
-  }
-  if (needs == Form::function || needs == Form::thunk) {
-    return "write a block, { … }, or pass a named one with its `$`";
+  if (std::string hint = block_hint(has, needs); !hint.empty()) {
+    return hint;
   }
   if (has == Form::variant) {
     return "take the variant apart first: case $v [`some: { |x| … }, `none: { … }]";

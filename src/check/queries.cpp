@@ -2,8 +2,8 @@
 
 #include "check/analysis.hpp"
 #include "check/error_codes.hpp"
-#include "check/files.hpp"
 #include "check/linkage.hpp"
+#include "check/module_record.hpp"
 #include "check/wording.hpp"
 
 #include <algorithm>

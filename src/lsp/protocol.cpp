@@ -59,6 +59,22 @@ Span range_member(const json::value& object, const LineMap& lines) {
   return span;
 }
 
+void send_message(Transport& transport, json::object message) {
+  message["jsonrpc"] = "2.0";
+  transport.send(json_text(std::move(message)));
+}
+
+void notify(Transport& transport, std::string_view method, json::object parameters) {
+  json::object message;
+  message["method"] = method;
+  message["params"] = std::move(parameters);
+  send_message(transport, std::move(message));
+}
+
+void log_error(Transport& transport, std::string_view message) {
+  notify(transport, "window/logMessage", {{"type", 1}, {"message", message}});
+}
+
 const LineMap& Places::lines(const SourcePtr& file) {
   return lines_.try_emplace(file, file->text()).first->second;
 }

@@ -4,6 +4,7 @@
 #include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "lsp/positions.hpp"
+#include "lsp/transport.hpp"
 #include "lsp/workspace.hpp"
 
 #include <cstdint>
@@ -42,6 +43,10 @@ const json::value& member(const json::value& object, std::string_view name);
 std::string text_member(const json::value& object, std::string_view name);
 Position position_member(const json::value& object, std::string_view name);
 Span range_member(const json::value& object, const LineMap& lines);
+
+void send_message(Transport& transport, json::object message);
+void notify(Transport& transport, std::string_view method, json::object parameters);
+void log_error(Transport& transport, std::string_view message);
 
 /// Writes places for one message, mapping each file's lines once.
 class Places {

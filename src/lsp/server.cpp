@@ -1,8 +1,8 @@
 #include "lsp/server.hpp"
 
 #include "base/text.hpp"
-#include "lsp/problems.hpp"
 #include "lsp/protocol.hpp"
+#include "lsp/publisher.hpp"
 #include "lsp/transport.hpp"
 #include "shell/outcome.hpp"
 #include "shell/output.hpp"
@@ -10,9 +10,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
-#include <memory>
 #include <optional>
 #include <utility>
 
@@ -45,33 +42,16 @@ public:
   }
 
 private:
-  /// What was last sent for a document, and for the unopened modules that it reaches.
-  struct Published {
-    std::weak_ptr<const Analysis> analysis;
-    std::map<std::string, json::array> modules;
-  };
-
-  void send(json::object message) {
-    message["jsonrpc"] = "2.0";
-    transport_.send(json_text(std::move(message)));
+  void publish() {
+    needs_publishing_ = false;
+    publisher_.publish();
   }
 
   void send_error(const json::value& id, ErrorNumber number, std::string_view message) {
     json::object reply;
     reply["id"] = id;
     reply["error"] = json::object{{"code", std::to_underlying(number)}, {"message", message}};
-    send(std::move(reply));
-  }
-
-  void notify(std::string_view method, json::object parameters) {
-    json::object message;
-    message["method"] = method;
-    message["params"] = std::move(parameters);
-    send(std::move(message));
-  }
-
-  void log_error(std::string_view message) {
-    notify("window/logMessage", {{"type", 1}, {"message", message}});
+    send_message(transport_, std::move(reply));
   }
 
   void receive(std::string_view text) {
@@ -98,7 +78,7 @@ private:
   void dispatch(const json::value* id, std::string_view method, const json::value& parameters) {
     const auto refuse = [&](ErrorNumber number, std::string_view reason) {
       id != nullptr ? send_error(*id, number, reason)
-                    : log_error(fmt::format("{}: {}", excerpt(method), reason));
+                    : log_error(transport_, fmt::format("{}: {}", excerpt(method), reason));
     };
     try {
       if (id == nullptr) {
@@ -108,7 +88,7 @@ private:
       json::object reply;
       reply["id"] = *id;
       reply["result"] = take_request(method, parameters);
-      send(std::move(reply));
+      send_message(transport_, std::move(reply));
     } catch (const RequestError& error) {
       refuse(error.number, error.what());
     } catch (const std::logic_error& error) {
@@ -167,9 +147,7 @@ private:
       workspace_.close(text_member(member(parameters, "textDocument"), "uri"));
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       // A program may have been installed since the last warning about it.
-      for (auto& [uri, published] : published_) {
-        published.analysis.reset();
-      }
+      publisher_.forget_analyses();
     }
   }
 
@@ -207,78 +185,9 @@ private:
     }
   }
 
-  void send_diagnostics(const std::string& uri, json::array diagnostics, const Document* document) {
-    json::object parameters;
-    parameters["uri"] = uri;
-    parameters["diagnostics"] = std::move(diagnostics);
-    if (document != nullptr) {
-      parameters["version"] = document->version;
-    }
-    notify("textDocument/publishDiagnostics", std::move(parameters));
-  }
-
-  void publish() {
-    needs_publishing_ = false;
-    std::erase_if(published_, [&](const auto& entry) {
-      const bool is_closed = workspace_.find(entry.first) == nullptr;
-      if (is_closed) {
-        send_diagnostics(entry.first, {}, nullptr);
-      }
-      return is_closed;
-    });
-    for (auto& [uri, document] : workspace_.documents()) {
-      try {
-        publish_document(document, published_[uri]);
-      } catch (const check::IntegrityFailure& failure) {
-        log_error(fmt::format("a fault in leat's checker, on {}: {}", uri, failure.what()));
-        send_diagnostics(uri, {}, &document);
-      }
-    }
-    publish_modules();
-  }
-
-  void publish_document(Document& document, Published& published) {
-    const auto analysis = workspace_.analyse(document);
-    if (published.analysis.lock() == analysis) {
-      return;
-    }
-    published = {analysis, {}};
-    Places places(workspace_);
-    json::array own;
-    for (const Diagnostic& problem : find_problems(workspace_.shell(), *analysis)) {
-      const SourcePtr& file = problem.labels.front().location.file;
-      if (file == document.source) {
-        own.push_back(places.diagnostic(problem));
-      } else if (workspace_.document_of(file) == nullptr) {
-        published.modules[workspace_.uri_of(file)].push_back(places.diagnostic(problem));
-      }
-    }
-    send_diagnostics(document.uri, std::move(own), &document);
-  }
-
-  /// A module that is not open shows what the first of its importers found in it.
-  void publish_modules() {
-    std::map<std::string, json::array> modules;
-    for (const auto& [uri, published] : published_) {
-      modules.insert(published.modules.begin(), published.modules.end());
-    }
-    for (const auto& [uri, diagnostics] : shown_in_modules_) {
-      if (!modules.contains(uri) && workspace_.find(uri) == nullptr) {
-        send_diagnostics(uri, {}, nullptr);
-      }
-    }
-    for (const auto& [uri, diagnostics] : modules) {
-      if (shown_in_modules_[uri] != diagnostics) {
-        send_diagnostics(uri, diagnostics, nullptr);
-      }
-    }
-    shown_in_modules_ = std::move(modules);
-  }
-
   Transport transport_;
   Workspace workspace_;
-  std::map<std::string, Published> published_;
-  std::map<std::string, json::array> shown_in_modules_;
+  Publisher publisher_{transport_, workspace_};
   bool is_initialised_ = false;
   bool is_shut_down_ = false;
   bool has_exited_ = false;

@@ -230,6 +230,7 @@ private:
 
   // slips.cpp
   void refuse_foreign_head(Mark start, bool alone);
+  void refuse_dollar_call(Span span, bool alone) const;
   void refuse_tight_block(std::string_view head) const;
   void refuse_bare_comparison(Mark start);
   [[noreturn]] void refuse_call_form() const;

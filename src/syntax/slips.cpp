@@ -71,6 +71,12 @@ void Parser::refuse_foreign_head(Mark start, bool alone) {
     fail(errors::foreign_assignment, span, "values never change, so there is no `+=`",
          fmt::format("bind the name again: `let {0} = $[{0} + 1]`, or use `fold`", name));
   }
+  refuse_dollar_call(span, alone);
+}
+
+/// `$f(x)` and `$m.f x` would be words of text.
+void Parser::refuse_dollar_call(Span span, bool alone) const {
+  const std::string_view written = slice(span);
   const std::string_view path =
       written.front() == '$' ? leading_dotted_name(written.substr(1)) : "";
   const std::string_view after = written.substr(1 + path.size());

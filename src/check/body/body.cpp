@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 namespace leat::check {
+
 Body::Body(const BodyQuery& body_query, types::Store& scratch)
     : query(body_query), tree(body_query.tree), store(scratch), code(recipe, body_query.extent),
       local_at(body_query.extent.size()) {
@@ -50,6 +51,10 @@ Type Body::demand(Form form, SyntaxId at, std::initializer_list<Type> parts) {
   const Type demanded = type(form, at, parts);
   store.change(demanded).imposed = true;
   return demanded;
+}
+
+Type Body::record_of(std::span<const types::RowField> fields, Type tail, SyntaxId at) {
+  return type(Form::record, at, {store.extend(fields, tail)});
 }
 
 Type Body::map_of(Type element, SyntaxId at) {

@@ -139,6 +139,7 @@ struct Body {
   /// A type that the use written here asks for.
   Type demand(Form form, SyntaxId at, std::initializer_list<Type> parts = {});
 
+  Type record_of(std::span<const types::RowField> fields, Type tail, SyntaxId at);
   Type map_of(Type element, SyntaxId at);
   Typed unit(SyntaxId at);
 

@@ -90,27 +90,20 @@ Typed infer_list(Body& body, SyntaxId node, Type expected);
 Typed infer_record(Body& body, SyntaxId node, Type expected);
 Typed infer_map(Body& body, SyntaxId node, Type expected);
 
-/// The type of a record or a map once these fields are set in it.
-Type with_fields(Body& body, Type base, SyntaxId base_at, std::span<const types::RowField> fields,
-                 SyntaxId at);
-
-/// The type of a value that stands in for another. It admits what the other may hold besides.
-/// Where it hides the failure of a decoded value, its records must stay open: if a later use closed
-/// one, a further field would be such a failure, and nobody would hear of it.
-Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open = false);
-
 // paths.cpp
 
 Typed infer_index(Body& body, SyntaxId node);
+Typed read_field(Body& body, Typed base, SyntaxId base_at, SyntaxId label, SyntaxId at,
+                 bool optional = false);
+
+// defaults.cpp
+
 Typed infer_optional(Body& body, SyntaxId node);
 Typed infer_defaulted(Body& body, SyntaxId node);
 
 /// For a use that takes any value of the kind, as `float` and `/` do. If the node is a path with a
 /// numeral for its default, this gives its value, and the numeral does not fix the place's type.
 std::optional<Typed> infer_defaulted_number(Body& body, SyntaxId node, types::Kind kind);
-
-Typed read_field(Body& body, Typed base, SyntaxId base_at, SyntaxId label, SyntaxId at,
-                 bool optional = false);
 
 // expressions.cpp
 
@@ -234,7 +227,7 @@ const program::BuiltinSignature* called_builtin(const Body& body, SyntaxId node)
 
 void check_handlers(Body& body, Type options, SyntaxId at);
 
-// words.cpp and paths.cpp, for calls
+// words.cpp and updates.cpp, for calls
 
 /// A program's or `echo`'s arguments, with their braces, stars and spreads expanded.
 void infer_words(Body& body, std::span<const Argument> words, types::Kind kind, SyntaxId head,
@@ -245,6 +238,14 @@ Typed infer_update(Body& body, const Call& call);
 
 Typed infer_conditional(Body& body, SyntaxId node, Flow flow);
 Typed infer_case(Body& body, SyntaxId node, Flow flow);
+
+// fallbacks.cpp
+
+/// The type of a value that stands in for another. It admits what the other may hold besides.
+/// Where it hides the failure of a decoded value, its records must stay open: if a later use closed
+/// one, a further field would be such a failure, and nobody would hear of it.
+Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open = false);
+
 Typed infer_fallback(Body& body, SyntaxId node, Flow flow);
 Typed infer_conjunction(Body& body, SyntaxId node, Flow flow);
 Typed infer_try(Body& body, const Call& call);
