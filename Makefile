@@ -115,7 +115,7 @@ build/peers/bin:
 	  echo 'Install micromamba, or set PEERS to a folder with duckdb, jq, jaq and python3.14.'; \
 	  exit 1; }
 	micromamba create --yes --quiet --prefix $(CURDIR)/build/peers --channel conda-forge \
-	  duckdb-cli jq jaq python=3.14
+	  duckdb-cli jq jaq python=3.14 pyyaml tomli-w tabulate
 
 clean:
 	rm -rf build

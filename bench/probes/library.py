@@ -1,45 +1,35 @@
 #!/usr/bin/env python3
-"""Times each library function on 100 thousand and 1 million elements, beside Python 3.14.
+"""Times each builtin on 100 thousand and 1 million elements, beside Python 3.14.
 
-Usage: library.py LEAT SCALE [--all] [NAME...]. It prints the worst few, or with --all every one.
-The jobs are in library.toml. Both sides time themselves, and must agree on each job's result.
+Usage: library.py LEAT SCALE [--all] [BUILTIN | SUITE]... It prints the worst few, or with --all
+every one. bench/README.md describes the suites, which are in library_jobs/.
 """
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from library_jobs.hosts import HOSTS
+from library_jobs.suites import RESULTS, Job, Suite, read_suites
+
 WORST_SHOWN = 3
+TRIES = 3
 # Below this, the clock's noise is larger than the figure.
 LEAST_SECONDS = 1e-4
+# These end the process, or hand the terminal or a signal to a job. They take no data.
+UNTIMED = {"exit", "quit", "exec", "fg", "bg", "kill-job"}
 
-LEAT_JOB = """
-!{{
-  let start = now
-  let result = {job}
-  let seconds = $[!{{now}} - start]
-  to-json [seconds: $seconds, sample: !{{{sample}}}]
-}}
-"""
-PYTHON_JOB = """
-start = time.perf_counter()
-result = {job}
-seconds = time.perf_counter() - start
-print(json.dumps({{"seconds": seconds, "sample": {sample}}}))
-del result
-"""
-# How to take a little of a result, in leat and in Python, by the result's shape.
-SAMPLES = {
-    "list": ("take 3 $result", "result[:3]"),
-    "map": ("keys $result | take 3", "list(result)[:3]"),
-    "text": ("slice 0 30 $result", "result[:30]"),
-    "whole": ("$result", "result"),
-}
+
+@dataclass
+class Result:
+    seconds: float
+    sample: object
 
 
 @dataclass
@@ -47,58 +37,74 @@ class Timing:
     name: str
     small: float
     large: float
-    python: float
+    python: float | None
 
     def growth(self) -> float:
         return self.large / max(self.small, LEAST_SECONDS)
 
     def lead(self) -> float:
+        if self.python is None:
+            return float("inf")
         return max(self.python, LEAST_SECONDS) / max(self.large, LEAST_SECONDS)
 
     def row(self) -> str:
-        return (
-            f"`{self.name}`\t{self.large * 1000:.1f} ms, {self.lead():.1f}× Python's speed, "
-            f"{self.growth():.0f}× its time on a tenth"
-        )
+        lead = "no peer" if self.python is None else f"{self.lead():.1f}× Python's speed"
+        growth = f"{self.growth():.0f}× its time on a tenth"
+        return f"`{self.name}`\t{self.large * 1000:.1f} ms, {lead}, {growth}"
 
 
-def run(program: str, source: str, count: int) -> list[tuple[float, object]]:
-    """Gives each job's least time over three runs, and its sample."""
-    with tempfile.NamedTemporaryFile("w") as script:
-        script.write(source)
-        script.flush()
-        runs = [
-            subprocess.check_output([program, script.name, str(count)]).splitlines()
-            for _ in range(3)
-        ]
-    results = [[json.loads(line) for line in lines] for lines in zip(*runs, strict=True)]
-    return [(min(one["seconds"] for one in tries), tries[0]["sample"]) for tries in results]
+def run(host: str, program: str, source: str, folder: Path) -> dict[str, Result]:
+    """Gives each job's best result over a few runs."""
+    best: dict[str, Result] = {}
+    for _ in range(TRIES):
+        HOSTS[host](program, source, folder)
+        for line in (folder / RESULTS).read_text().splitlines():
+            name, seconds, sample = json.loads(line).values()
+            if name not in best or seconds < best[name].seconds:
+                best[name] = Result(seconds, sample)
+        (folder / RESULTS).unlink()
+    return best
+
+
+def time_suite(suite: Suite, jobs: list[Job], leat: str, count: int) -> list[Timing]:
+    python = shutil.which("python3.14") or sys.exit("python3.14 is not on PATH")
+    # A disk takes minutes over a million files.
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if suite.files else None) as name:
+        folder = Path(name).resolve()
+        suite.prepare(folder, count // 10)
+        small = run(suite.host, leat, suite.leat_source(jobs, count // 10), folder)
+        suite.prepare(folder, count)
+        large = run(suite.host, leat, suite.leat_source(jobs, count), folder)
+        peers = run("script", python, suite.python_source(jobs, count), folder)
+    for name, peer in peers.items():
+        if large[name].sample != peer.sample:
+            sys.exit(f"{name}: leat gives {large[name].sample}, and Python {peer.sample}")
+    peer_seconds = {name: peer.seconds for name, peer in peers.items()}
+    return [
+        Timing(name, small[name].seconds, large[name].seconds, peer_seconds.get(name))
+        for name in large
+    ]
+
+
+def check_coverage(leat: str, suites: list[Suite]) -> None:
+    page = subprocess.check_output([leat, "help", "--markdown"], text=True)
+    timed = {name for suite in suites for job in suite.jobs for name in job.builtins()}
+    if missing := set(re.findall(r"^### (.+)", page, re.MULTILINE)) - timed - UNTIMED:
+        sys.exit(f"no job times {', '.join(sorted(missing))}")
 
 
 def main() -> None:
     leat, scale, *words = sys.argv[1:]
-    names = [word for word in words if word != "--all"]
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
-    jobs = [
-        (name, sides, samples)
-        for shape, samples in SAMPLES.items()
-        for name, sides in table[shape].items()
-        if not names or name in names
-    ]
-    ours = table["setup"]["leat"] + "".join(
-        LEAT_JOB.format(job=sides[0], sample=samples[0]) for _, sides, samples in jobs
-    )
-    theirs = table["setup"]["python"] + "".join(
-        PYTHON_JOB.format(job=sides[1], sample=samples[1]) for _, sides, samples in jobs
-    )
+    leat = os.path.abspath(leat)
+    names = set(words) - {"--all"}
     count = int(1_000_000 * float(scale))
-    python = shutil.which("python3.14") or sys.exit("python3.14 is not on PATH")
-    sides = run(leat, ours, count // 10), run(leat, ours, count), run(python, theirs, count)
+    suites = read_suites()
+    check_coverage(leat, suites)
     timings = []
-    for (name, _, _), small, large, peer in zip(jobs, *sides, strict=True):
-        if large[1] != peer[1]:
-            sys.exit(f"{name}: leat gives {large[1]}, and Python {peer[1]}")
-        timings.append(Timing(name, small[0], large[0], peer[0]))
+    for suite in suites:
+        jobs = [job for job in suite.jobs if not names or names & {suite.name, *job.builtins()}]
+        if jobs:
+            timings += time_suite(suite, jobs, leat, count)
     if not words:
         slowest = sorted(timings, key=Timing.lead)[:WORST_SHOWN]
         steepest = max(timings, key=Timing.growth)

@@ -37,12 +37,15 @@ class Prompt:
             written += os.read(self.terminal, 65536)
         return written
 
+    def type(self, keys: str) -> None:
+        os.write(self.terminal, keys.encode())
+
     def echo_milliseconds(self, key: str) -> float:
         """From the key to the drawing that ends with the cursor's move."""
         while select.select([self.terminal], [], [], KEY_GAP_SECONDS)[0]:
             os.read(self.terminal, 65536)
         start = time.monotonic_ns()
-        os.write(self.terminal, key.encode())
+        self.type(key)
         self.read_until(b"C")
         return (time.monotonic_ns() - start) / 1e6
 
@@ -51,13 +54,13 @@ class Prompt:
         os.waitpid(self.pid, 0)
 
 
-def write_history(home: str) -> None:
+def write_history(home: Path, entries: int) -> None:
     chance = random.Random(1)
     words = WORDS.split()
-    path = Path(home, ".local/state/leat/history")
-    path.parent.mkdir(parents=True)
+    path = home / ".local/state/leat/history"
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w") as file:
-        for number in range(ENTRIES):
+        for number in range(entries):
             entry = " ".join(chance.choices(words, k=chance.randint(2, 9)))
             file.write(f"v1\t{entry} {number}\t{1_700_000_000 + number}\n")
 
@@ -73,7 +76,7 @@ def main() -> None:
     starts: list[float] = []
     first_keys: list[float] = []
     with tempfile.TemporaryDirectory() as home:
-        write_history(home)
+        write_history(Path(home), ENTRIES)
         for _ in range(max(5, round(40 * float(sys.argv[2])))):
             prompt = Prompt(leat, home)
             starts.append(prompt.start_milliseconds)

@@ -1,0 +1,1 @@
+"""The jobs that time each builtin, and the means to run them."""
