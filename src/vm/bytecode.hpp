@@ -15,7 +15,9 @@
 namespace leat::vm {
 
 class Code;
+struct Instruction;
 struct Prototype;
+struct State;
 
 /// A place in a frame, as the distance in bytes from the frame's first register.
 struct Register {
@@ -43,7 +45,25 @@ inline constexpr std::uint16_t greater = 4;
 inline constexpr std::uint16_t all = less | equal | greater;
 } // namespace outcomes
 
+/// An instruction, and the first register of the frame that it runs in.
+struct Position {
+  const Instruction* instruction = nullptr;
+  Value* base = nullptr;
+};
+
+// A routine saves no register for its caller, since it seldom returns to one.
+#if __has_cpp_attribute(clang::preserve_none)
+#define LEAT_ROUTINE __attribute__((preserve_none))
+#else
+#define LEAT_ROUTINE
+#endif
+
+/// Carries out an instruction, and maybe many after it. It says where to go on, which is nowhere
+/// after `halt`.
+using Routine = Position(LEAT_ROUTINE*)(State& state, const Instruction* at, Value* base);
+
 struct Instruction {
+  Routine routine = nullptr;
   Opcode op = Opcode::halt;
   bool takes_b : 1 = false;
   bool takes_c : 1 = false;
@@ -77,6 +97,9 @@ struct Bytecode {
   std::vector<Instruction> instructions;
   Table<program::FunctionId, Prototype> prototypes;
 };
+
+/// Makes finished code ready to run. With `pairs`, one routine may serve two instructions.
+void choose_routines(std::span<Instruction> instructions, bool pairs);
 
 // A closure's word is the address of its prototype. Its object is its code if it captures nothing,
 // and otherwise cells: the code, then the captures. A partial application's cells are its closure

@@ -13,14 +13,6 @@
 
 namespace leat::vm {
 
-namespace stubs {
-constinit const Instruction halt{.op = Opcode::halt};
-constinit const Instruction leave_segment{.op = Opcode::leave_segment};
-constinit const Instruction apply_rest{.op = Opcode::apply_rest};
-constinit const Instruction apply_next{.op = Opcode::apply_next};
-constinit const Instruction finish{.op = Opcode::finish};
-} // namespace stubs
-
 namespace {
 
 /// Gives a frame with this many registers: the same one, or else a stand-in on a new segment.
@@ -191,7 +183,9 @@ std::optional<Position> catch_failure(State& state, std::size_t first_guard, Fai
     return std::nullopt;
   }
   Host& host = state.machine.host();
-  host.rewind(guard->checkpoint);
+  if (guard->checkpoint) {
+    host.rewind(*guard->checkpoint);
+  }
   if (guard->position.instruction->hint != 1) {
     return resume_at(*guard, Value());
   }

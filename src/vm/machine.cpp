@@ -1,5 +1,6 @@
 #include "vm/machine.hpp"
 
+#include "base/at_exit.hpp"
 #include "base/native_stack.hpp"
 #include "value/character_places.hpp"
 #include "value/record.hpp"
@@ -126,15 +127,23 @@ void Machine::apply_each(const Value& function, std::span<const Value> arguments
   Batch batch{
       .function = function, .arguments = arguments.subspan(1), .next_result = results.data()};
 
-  struct OuterBatch {
-    State& state;
-    Batch* batch;
-
-    ~OuterBatch() { state.batch = batch; }
-  } const outer{*state_, std::exchange(state_->batch, &batch)};
+  const AtExit restore(
+      [&, outer = std::exchange(state_->batch, &batch)] { state_->batch = outer; });
 
   Value first = arguments.front();
   activate(function, {&first, 1}, stubs::apply_next);
+}
+
+void Machine::apply_ignoring_failure(const Value& block) {
+  // A returned failure stops at this guard, which ends the call, and so is never thrown.
+  const std::size_t outer_guards = state_->guards.size();
+  state_->guards.push_back({.position = {.instruction = &stubs::halt, .base = state_->top},
+                            .activations_left = state_->activations_left - 1});
+  const AtExit remove_guard([&] { state_->guards.resize(outer_guards); });
+  try {
+    apply(block);
+  } catch (const Failure&) { // NOLINT(bugprone-empty-catch): ignoring it is the point.
+  }
 }
 
 void Machine::set_failure(Failure failure) {

@@ -63,6 +63,9 @@ public:
   void apply_each(const Value& function, std::span<const Value> arguments,
                   std::span<Value> results);
 
+  /// Runs a block, and drops its result or its failure, for less than catching that would cost.
+  void apply_ignoring_failure(const Value& block);
+
   /// See `Call::fail`.
   void set_failure(Failure failure);
 

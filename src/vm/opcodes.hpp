@@ -127,6 +127,8 @@
   OP(push_front, push_at_front())                                                                  \
   OP(append, append())                                                                             \
   OP(make_words, make_words())                                                                     \
+  /* Adds b, taken, to list a, which `reserve_list` made. */                                       \
+  OP(push_reserved, push_into_room())                                                              \
   /* Change record a: set the key c or k to b, taken; set each field of b, taken. With a hint of   \
      1, a null in b replaces nothing. */                                                           \
   OP(set_field, set_field<Right::c>())                                                             \
@@ -167,13 +169,6 @@
   OP(abort, abort())                                                                               \
   /* Capability b, if no other thread has it, lets go of a parameter that is being replaced. */    \
   OP(release_parameter, release_parameter())                                                       \
-                                                                                                   \
-  /* Pairs, which carry out the instruction that follows them too, and so save a dispatch. That    \
-     one stays in place, for the jumps that reach it. */                                           \
-  OP(add_int_and_next_in_range, add_int_and<&Step::next_in_range>())                               \
-  OP(add_int_and_next_in_list, add_int_and<&Step::next_in_list>())                                 \
-  OP(add_int_and_finish, add_int_and<&Step::finish>())                                             \
-  OP(add_int_and_repeat, add_int_and<&Step::repeat>())                                             \
                                                                                                    \
   /* The compiler emits neither of these. A call returns to one if it had to move to a new         \
      segment of the stack, or if it has arguments left to give to its result. */                   \

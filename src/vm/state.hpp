@@ -16,12 +16,6 @@
 
 namespace leat::vm {
 
-/// An instruction, and the first register of the frame that it runs in.
-struct Position {
-  const Instruction* instruction = nullptr;
-  Value* base = nullptr;
-};
-
 [[gnu::always_inline]] inline Value* register_at(Value* base, Register place) {
   return reinterpret_cast<Value*>(reinterpret_cast<char*>(base) + place.offset);
 }
@@ -46,7 +40,8 @@ struct Position {
 struct Guard {
   /// At the instruction that began it.
   Position position;
-  Checkpoint checkpoint;
+  /// Absent if the output is to stay.
+  std::optional<Checkpoint> checkpoint;
   /// `()` for a `recover`.
   Value capability;
   /// Tells which call from C++ it belongs to.

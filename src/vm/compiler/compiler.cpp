@@ -25,30 +25,6 @@ struct ConstantValue {
   Value operator()(const std::string& text) const { return Value::string(text); }
 };
 
-/// A sum is what most often ends a loop's turn or a recursive function.
-Opcode addition_before(Opcode next) {
-  switch (next) {
-  case Opcode::next_in_range:
-    return Opcode::add_int_and_next_in_range;
-  case Opcode::next_in_list:
-    return Opcode::add_int_and_next_in_list;
-  case Opcode::finish:
-    return Opcode::add_int_and_finish;
-  case Opcode::repeat:
-    return Opcode::add_int_and_repeat;
-  default:
-    return Opcode::add_int;
-  }
-}
-
-void pair_instructions(std::vector<Instruction>& instructions) {
-  for (std::size_t position = 0; position + 1 < instructions.size(); ++position) {
-    if (instructions[position].op == Opcode::add_int) {
-      instructions[position].op = addition_before(instructions[position + 1].op);
-    }
-  }
-}
-
 bool is_operator(Op op) {
   return op >= Op::add && op <= Op::logical_not;
 }
@@ -77,7 +53,7 @@ void Compiler::compile_program() {
     }
   }
   link_calls();
-  pair_instructions(bytecode_.instructions);
+  choose_routines(bytecode_.instructions, optimise_);
 }
 
 void Compiler::compile_function(program::FunctionId id) {

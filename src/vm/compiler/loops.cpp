@@ -205,7 +205,9 @@ void Compiler::compile_turn(NodeId id, const LoopRegisters& loop) {
   }
   compile_block(id, loop, target);
   if (kind == Loop::map) {
-    out_.emit({.op = Opcode::push_back, .a = loop.result, .b = target.place, .node = id});
+    const Opcode push =
+        is_range(program_.operands(id).back()) ? Opcode::push_back : Opcode::push_reserved;
+    out_.emit({.op = push, .a = loop.result, .b = target.place, .node = id});
   }
 }
 
