@@ -2,6 +2,7 @@
 #pragma once
 
 #include "value/failure.hpp"
+#include "value/list.hpp"
 #include "value/value.hpp"
 
 #include <cstddef>
@@ -33,18 +34,6 @@ Unencodable not_utf8(std::string_view text);
 /// Fails if a container inside `depth` others is past the nesting limit.
 void check_depth(std::size_t depth);
 
-/// A sorted list's items lie all over memory, so each is asked for well before it is needed.
-inline void prefetch_later_part(std::span<const Value> parts, std::size_t position) {
-  constexpr std::size_t distance = 12;
-  constexpr std::size_t cache_line = 64;
-  if (position + distance < parts.size() && parts[position + distance].is_counted()) {
-    const auto* start = reinterpret_cast<const char*>(parts[position + distance].object());
-    __builtin_prefetch(start);
-    __builtin_prefetch(start + cache_line);
-    __builtin_prefetch(start + (2 * cache_line));
-  }
-}
-
 /// Calls `visit(position, part)` for each part of a list or record.
 template <typename Visit>
 void for_each_part(const Value& container, Visit visit) {
@@ -53,7 +42,7 @@ void for_each_part(const Value& container, Visit visit) {
   std::size_t position = 0;
   try {
     for (; position < parts.size(); ++position) {
-      prefetch_later_part(parts, position);
+      prefetch_ahead(parts, position);
       visit(position, parts[position]);
     }
   } catch (Unencodable& problem) {

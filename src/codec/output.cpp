@@ -36,7 +36,6 @@ std::string Output::take() && {
 
 void Output::make_room(std::size_t size) {
   constexpr std::size_t first_size = 128;
-  constexpr std::size_t passed_on_at = std::size_t{64} * 1024;
   if (sink_ && buffer_.size() >= passed_on_at) {
     flush();
     if (size <= buffer_.size()) {

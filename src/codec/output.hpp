@@ -25,7 +25,10 @@ public:
   }
 
   void put(std::string_view text) {
-    if (!text.empty()) {
+    if (text.size() >= passed_on_at && sink_) [[unlikely]] {
+      flush();
+      sink_(text);
+    } else if (!text.empty()) {
       std::memcpy(room(text.size()), text.data(), text.size());
       used_ += text.size();
     }
@@ -58,6 +61,8 @@ public:
   std::string take() &&;
 
 private:
+  static constexpr std::size_t passed_on_at = std::size_t{64} * 1024;
+
   char* room(std::size_t size) {
     if (buffer_.size() - used_ < size) [[unlikely]] {
       make_room(size);

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "codec/json_writer.hpp"
 #include "codec/source.hpp"
+#include "value/list.hpp"
 #include "value/number.hpp"
 
 #include <fmt/core.h>
@@ -171,8 +172,9 @@ Keys columns_of(std::span<const Value> records) {
   Keys columns;
   const Value* last_keys = nullptr;
   std::size_t last_size = 0;
-  for (const Value& record : records) {
-    const std::span<const Value> keys = record.keys();
+  for (std::size_t position = 0; position < records.size(); ++position) {
+    prefetch_ahead(records, position);
+    const std::span<const Value> keys = records[position].keys();
     if (keys.data() != last_keys || keys.size() > last_size) {
       for (const Value& key : keys) {
         columns.add(key);

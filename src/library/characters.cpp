@@ -54,12 +54,13 @@ std::size_t find_part(std::string_view text, std::string_view part) {
   // The last step overlaps the one before it, so that no tail is left for a slower search.
   const std::size_t last_start = text.size() - part.size() + 1 - places_at_once;
   for (std::size_t start = 0;; start = std::min(start + places_at_once, last_start)) {
-    const char* const first = text.data() + start;
-    for (unsigned marks =
-             places_of(first, part.front()) & places_of(first + part.size() - 1, part.back());
+    const auto agree_at = [&](std::size_t offset) {
+      return places_of(text.data() + start + offset, part[offset]);
+    };
+    for (unsigned marks = agree_at(0) & agree_at(part.size() / 2) & agree_at(part.size() - 1);
          marks != 0; marks &= marks - 1) {
       const std::size_t place = start + static_cast<std::size_t>(std::countr_zero(marks));
-      if (text[place + 1] == part[1] && text.substr(place).starts_with(part)) {
+      if (text.substr(place).starts_with(part)) {
         return place;
       }
     }

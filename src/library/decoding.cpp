@@ -5,6 +5,7 @@
 #include "codec/refusal.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
+#include "value/record.hpp"
 
 #include <fmt/core.h>
 
@@ -18,12 +19,6 @@ namespace {
 Failure bad_csv_option(const vm::Call& call, std::string_view problem, std::string hint) {
   return {failures::bad_argument, fmt::format("{}: {}", builtin_name(call), problem),
           std::move(hint)};
-}
-
-/// An option that came through a door may be `null`, which is as good as absent.
-const Value* given_option(const Value& options, std::string_view name) {
-  const Value* option = options.find(name);
-  return option == nullptr || option->is_unit() ? nullptr : option;
 }
 
 Keys csv_columns(const vm::Call& call, const Value& names) {
@@ -75,7 +70,7 @@ DecoderInput::DecoderInput(const vm::Call& call)
       origin_{.decoder = builtin_name(call), .input = input_.name()} {}
 
 std::optional<char> csv_separator(const vm::Call& call, const Value& options) {
-  const Value* option = given_option(options, "sep");
+  const Value* option = given_field(options, "sep");
   if (option == nullptr) {
     return std::nullopt;
   }
@@ -92,21 +87,21 @@ std::optional<char> csv_separator(const vm::Call& call, const Value& options) {
 
 codec::CsvOptions csv_options(const vm::Call& call, const Value& options) {
   codec::CsvOptions chosen{.separator = csv_separator(call, options)};
-  if (const Value* skip = given_option(options, "skip")) {
+  if (const Value* skip = given_field(options, "skip")) {
     if (skip->as_int() < 0) {
       throw bad_csv_option(call, fmt::format("`skip` is {}", skip->as_int()),
                            "`skip` counts the lines above the header, so it is 0 or more");
     }
     chosen.skip = static_cast<std::size_t>(skip->as_int());
   }
-  if (const Value* header = given_option(options, "header")) {
+  if (const Value* header = given_field(options, "header")) {
     if (header->is(ValueKind::boolean)) {
       chosen.has_header = header->as_bool();
     } else {
       chosen.columns = csv_columns(call, *header);
     }
   }
-  if (const Value* totals = given_option(options, "totals")) {
+  if (const Value* totals = given_field(options, "totals")) {
     chosen.totals = csv_totals(call, totals->as_text());
   } else if (!chosen.has_header || chosen.columns) {
     chosen.totals = codec::Totals::keep;

@@ -106,6 +106,35 @@ std::size_t Input::read(std::span<char> into) {
   return count;
 }
 
+std::size_t Input::fill(std::span<char> into) {
+  // An interrupt is noticed between reads.
+  constexpr std::size_t most_at_once = std::size_t{16} << 20U;
+  std::size_t filled = 0;
+  while (filled < into.size()) {
+    const std::size_t count =
+        read(into.subspan(filled, std::min(into.size() - filled, most_at_once)));
+    if (count == 0) {
+      break;
+    }
+    filled += count;
+  }
+  return filled;
+}
+
+std::string Input::read_line() {
+  if (descriptor_ < 0) {
+    const std::size_t end = std::min(unread_text_.find('\n'), unread_text_.size());
+    std::string line(unread_text_.substr(0, end + 1));
+    unread_text_.remove_prefix(line.size());
+    return line;
+  }
+  std::string line;
+  for (char byte = 0; byte != '\n' && read_descriptor({&byte, 1}) == 1;) {
+    line += byte;
+  }
+  return line;
+}
+
 Value Input::read_all() {
   if (!text_.is_unit() && unread_text_.size() == text_.as_text().size()) {
     unread_text_ = {};
@@ -117,8 +146,10 @@ Value Input::read_all() {
                     "stream it instead, with `each-line` or `fold-lines`");
     }
   };
-  refuse_beyond_limit(unread_size().value_or(0));
-  Value all = Value::string("");
+  const std::uint64_t expected = unread_size().value_or(0);
+  refuse_beyond_limit(expected);
+  Value all = blank_string(expected);
+  shorten_text(all, fill(own_bytes(all)));
   for (std::string_view chunk = next(); !chunk.empty(); chunk = next()) {
     refuse_beyond_limit(all.as_text().size() + chunk.size());
     append_text(all, chunk);

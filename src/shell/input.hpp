@@ -42,6 +42,9 @@ public:
   /// The same, into the caller's memory. Gives the count, which is 0 only at the end.
   std::size_t read(std::span<char> into);
 
+  /// One line, with its end. It takes nothing after that, so the next reader finds the rest.
+  std::string read_line();
+
   /// All that is left, as a String or Bytes. More than a capture may hold is a failure.
   Value read_all();
 
@@ -50,6 +53,8 @@ public:
 
 private:
   std::size_t read_descriptor(std::span<char> into);
+  /// Reads until the memory is full or the input ends, and gives the count.
+  std::size_t fill(std::span<char> into);
 
   Shell& shell_;
   std::shared_ptr<Source> source_;

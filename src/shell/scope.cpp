@@ -73,9 +73,15 @@ void Context::set_variable(std::string_view name, std::optional<std::string_view
                   fmt::format("the value for `{}` holds a zero byte", excerpt(name)),
                   "the environment cannot hold one: pass the data in a file, or with `<<`");
   }
-  auto changed = std::make_shared<Overrides>(*environment);
-  changed->insert_or_assign(std::string(name), std::optional<std::string>(value));
-  environment = std::move(changed);
+  own_environment().insert_or_assign(std::string(name), std::optional<std::string>(value));
+}
+
+Overrides& Context::own_environment() {
+  // Dropping a copy, unlike reading the count, waits for what another thread did with its own.
+  if (std::shared_ptr(environment).use_count() > 2) {
+    environment = std::make_shared<Overrides>(*environment);
+  }
+  return const_cast<Overrides&>(*environment);
 }
 
 bool Context::wants_colour(bool is_terminal) const {
@@ -111,10 +117,10 @@ std::vector<std::string> Context::variables() const {
 void Scope::check_room_for_stage() const {
   constexpr unsigned deepest_stages = 250;
   if (stage_depth >= deepest_stages) {
-    throw Failure(
-        failures::limit,
-        fmt::format("pipelines and `via` blocks are nested more than {} deep", deepest_stages),
-        "look for a block that calls itself in one of them, with no case that ends it");
+    throw Failure(failures::limit,
+                  fmt::format("pipelines, workers and `via` blocks are nested more than {} deep",
+                              deepest_stages),
+                  "look for a block that calls itself in one of them, with no case that ends it");
   }
 }
 

@@ -88,6 +88,9 @@ struct Context {
   /// Throws a `Failure` for a name or value that no environment can hold.
   void set_variable(std::string_view name, std::optional<std::string_view> value);
 
+  /// The overrides, to be changed. They are copied first if anything else holds them.
+  Overrides& own_environment();
+
   /// Every variable, as `NAME=value`.
   std::vector<std::string> variables() const;
 
@@ -102,7 +105,7 @@ struct Scope {
   std::shared_ptr<JobControl> job;
   /// Set where a cancellation or a deadline must also end what finished programs left running.
   std::shared_ptr<StrayGroups> strays;
-  /// How many pipelines and `via` blocks this runs in, one inside another, in whatever process.
+  /// How many pipelines, workers, `par` items and `via` blocks this runs in, in whatever process.
   unsigned stage_depth = 0;
 
   /// Throws a `Failure` if there may be no further level. Each holds threads or processes, so

@@ -98,15 +98,19 @@ Value Shell::with_variables(const Variables& variables, const Body& body) {
   if (variables.empty()) {
     return body();
   }
-  const AtExit undo([&, outer = context().environment] {
-    auto restored = std::make_shared<Overrides>(*context().environment);
-    for (const auto& [name, value] : variables) {
-      restored->erase(name);
-      if (const auto before = outer->find(name); before != outer->end()) {
-        restored->insert(*before);
-      }
+  Overrides outer;
+  for (const auto& [name, value] : variables) {
+    if (const auto before = context().environment->find(name);
+        before != context().environment->end()) {
+      outer.insert(*before);
     }
-    change_context().environment = std::move(restored);
+  }
+  const AtExit undo([&] {
+    Overrides& overrides = change_context().own_environment();
+    for (const auto& [name, value] : variables) {
+      overrides.erase(name);
+    }
+    overrides.merge(outer);
   });
   for (const auto& [name, value] : variables) {
     change_context().set_variable(name, value);

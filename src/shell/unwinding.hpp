@@ -1,26 +1,13 @@
-// Two helpers for code that must put things right while an exception passes.
+// Helpers for code that must put things right while an exception passes.
 #pragma once
+
+#include "base/at_exit.hpp"
 
 #include <exception>
 #include <optional>
 #include <utility>
 
 namespace leat::shell {
-
-/// Calls a function at the end of a C++ scope, however that ends.
-template <typename Function>
-class AtExit {
-public:
-  explicit AtExit(Function function) : function_(std::move(function)) {}
-
-  AtExit(const AtExit&) = delete;
-  AtExit& operator=(const AtExit&) = delete;
-
-  ~AtExit() { function_(); }
-
-private:
-  Function function_;
-};
 
 /// The exception, if there is one and it is of this type.
 template <typename Type>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "value/list.hpp"
+#include "value/text.hpp"
 #include "value/value.hpp"
 
 #include <span>
@@ -11,12 +12,12 @@
 
 namespace leat::shell {
 
-/// Of a list of Strings.
+/// Of a list of scalars.
 inline std::vector<std::string> texts_of(const Value& list) {
   std::vector<std::string> texts;
   texts.reserve(list.items().size());
   for (const Value& item : list.items()) {
-    texts.emplace_back(item.as_text());
+    texts.push_back(scalar_text(item));
   }
   return texts;
 }

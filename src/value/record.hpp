@@ -87,6 +87,12 @@ inline void set_field(Value& record, std::string_view key, Value value) {
   set_field(record, Value::string(key), std::move(value));
 }
 
+/// The value of a field that may be left out, or null. A `null` from a door is as good as absent.
+inline const Value* given_field(const Value& record, std::string_view key) {
+  const Value* value = record.find(key);
+  return value != nullptr && !value->is_unit() ? value : nullptr;
+}
+
 /// These two leave the holes of removed fields alone, so they are O(1) between removals too.
 bool has_field(const Value& record, const Value& key);
 

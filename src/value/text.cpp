@@ -75,6 +75,31 @@ void append_text(Value& text, std::string_view more) {
   repoint(text, Tag::long_string, object, size);
 }
 
+Value blank_string(std::size_t size) {
+  if (size <= Value::longest_short_string) {
+    return Value::from_words(static_cast<std::uint64_t>(Tag::short_string) + size, 0);
+  }
+  TextObject* object = new_text("", size);
+  object->used = static_cast<std::uint32_t>(size);
+  return {Tag::long_string, object, size};
+}
+
+Value as_string(Value text) {
+  if (text.as_text().size() <= Value::longest_short_string) {
+    return Value::string(text.as_text());
+  }
+  repoint(text, Tag::long_string, text.object(), text.word());
+  return text;
+}
+
+Value as_bytes(Value text) {
+  if (!text.is_counted()) {
+    return Value::bytes(text.as_text());
+  }
+  repoint(text, Tag::bytes, text.object(), text.word());
+  return text;
+}
+
 void shorten_text(Value& text, std::size_t size) {
   if (size <= Value::longest_short_string) {
     text = Value::string(text.as_text().substr(0, size));

@@ -16,6 +16,13 @@ namespace leat {
 /// Adds to the end of a String, in amortised O(1) for each byte. `more` may be a part of it.
 void append_text(Value& text, std::string_view more);
 
+/// A String of this many bytes, to be filled through `own_bytes`.
+Value blank_string(std::size_t size);
+
+/// The content of a String or of Bytes as the other kind. A long one is not copied.
+Value as_string(Value text);
+Value as_bytes(Value text);
+
 /// Cuts a String down to its first bytes, without copying a long one.
 void shorten_text(Value& text, std::size_t size);
 

@@ -57,10 +57,6 @@ LEAT_ROUTINE Position run_halt(State& /*state*/, const Instruction* /*at*/, Valu
 constexpr std::array single_routines{LEAT_OPCODES(LEAT_ADDRESS) run_halt};
 #undef LEAT_ADDRESS
 
-constexpr Instruction stub(Opcode op) {
-  return {.routine = single_routines[std::to_underlying(op)], .op = op};
-}
-
 template <Opcode... members>
 struct Family {};
 
@@ -124,11 +120,11 @@ Routine routine_of_pair(Opcode first, Opcode second) {
 } // namespace
 
 namespace stubs {
-constinit const Instruction halt = stub(Opcode::halt);
-constinit const Instruction leave_segment = stub(Opcode::leave_segment);
-constinit const Instruction apply_rest = stub(Opcode::apply_rest);
-constinit const Instruction apply_next = stub(Opcode::apply_next);
-constinit const Instruction finish = stub(Opcode::finish);
+constinit const Instruction halt{.routine = run_halt};
+constinit const Instruction leave_segment{.routine = run_one<Opcode::leave_segment>};
+constinit const Instruction apply_rest{.routine = run_one<Opcode::apply_rest>};
+constinit const Instruction apply_next{.routine = run_one<Opcode::apply_next>};
+constinit const Instruction finish{.routine = run_one<Opcode::finish>};
 } // namespace stubs
 
 void choose_routines(std::span<Instruction> instructions, bool pairs) {

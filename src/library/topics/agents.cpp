@@ -5,6 +5,7 @@
 #include "shell/remote/seed.hpp"
 #include "shell/session.hpp"
 #include "shell/shell.hpp"
+#include "value/record.hpp"
 
 #include <fmt/core.h>
 
@@ -44,8 +45,7 @@ Value agents_door(vm::Call& call) {
   if (call[0].variant_tag().as_text() == "start") {
     shell::Shell& shell = shell::Shell::of(call);
     shell::Context context = shell.context();
-    if (const Value* grant = call[0].payload().find("grant");
-        grant != nullptr && !grant->is_unit()) {
+    if (const Value* grant = given_field(call[0].payload(), "grant")) {
       context.oversight = context.oversight.narrowed(shell::grant_from(call, *grant));
     }
     fork = shell::remote::fork_seed(shell, std::move(context));

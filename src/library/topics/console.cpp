@@ -42,28 +42,18 @@ Value warn_user(vm::Call& call) {
   return {};
 }
 
-/// A byte at a time, so that the lines after it are left for the next reader.
-std::string read_one_line(shell::Input& input) {
-  std::string line;
-  std::array<char, 1> byte{};
-  while (!line.ends_with('\n') && input.read(byte) == 1) {
-    line += byte[0];
-  }
-  return line;
-}
-
 Value ask_user(vm::Call& call) {
   shell::Shell& shell = shell::Shell::of(call);
   shell.errors().write(call.text(0));
   shell.errors().end_message();
   shell::Input input(shell);
-  std::string line = read_one_line(input);
+  std::string line = input.read_line();
   if (line.empty() && !input.is_terminal()) {
     // The input may be data that a loop owns or has used up, while a person is there all the same.
     if (os::Descriptor terminal(::open("/dev/tty", O_RDONLY | O_CLOEXEC)); terminal) {
       shell::Input typed(shell,
                          std::make_shared<shell::Source>(std::move(terminal), "the terminal"));
-      line = read_one_line(typed);
+      line = typed.read_line();
     }
   }
   if (line.empty()) {

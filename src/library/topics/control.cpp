@@ -30,7 +30,7 @@ Value raise_record(vm::Call& call) {
   Failure failure =
       Shell::of(call).recovered_failure(error).value_or(Failure(failures::raised, {}));
   failure.diagnostic.message = error.field("message").as_text();
-  if (const Value* status = error.find("status"); status != nullptr && !status->is_unit()) {
+  if (const Value* status = given_field(error, "status")) {
     failure.status = checked_status("fail", *status, 1);
   }
   if (const Value* command = error.find("cmd");
@@ -53,10 +53,7 @@ Value guard_block(vm::Call& call) {
 }
 
 Value attempt_block(vm::Call& call) {
-  try {
-    call.apply(call[0]);
-  } catch (const Failure&) { // NOLINT(bugprone-empty-catch): ignoring it is the point.
-  }
+  call.machine().apply_ignoring_failure(call[0]);
   return {};
 }
 

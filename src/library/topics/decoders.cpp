@@ -9,6 +9,7 @@
 #include "shell/shell.hpp"
 #include "shell/words.hpp"
 #include "value/list.hpp"
+#include "value/text.hpp"
 
 #include <array>
 #include <utility>
@@ -21,18 +22,17 @@ Value whole_input(const vm::Call& call) {
 }
 
 Value from_string(vm::Call& call) {
-  Value all = whole_input(call);
-  return all.is(ValueKind::string) ? std::move(all) : Value::string(all.as_text());
+  return as_string(whole_input(call));
 }
 
 Value from_line(vm::Call& call) {
-  const Value all = whole_input(call);
-  return Value::string(shell::without_line_end(all.as_text()));
+  Value all = from_string(call);
+  shorten_text(all, shell::without_line_end(all.as_text()).size());
+  return all;
 }
 
 Value from_bytes(vm::Call& call) {
-  Value all = whole_input(call);
-  return all.is(ValueKind::bytes) ? std::move(all) : Value::bytes(all.as_text());
+  return as_bytes(whole_input(call));
 }
 
 template <char Terminator>

@@ -8,6 +8,7 @@
 #include "library/decoding.hpp"
 #include "library/library.hpp"
 #include "shell/shell.hpp"
+#include "value/record.hpp"
 
 #include <array>
 
@@ -77,10 +78,10 @@ void encode_csv(const vm::Call& /*call*/, codec::Output& out, const Value& recor
 }
 
 void encode_csv_with(const vm::Call& call, codec::Output& out, const Value& records) {
-  const Value* raw = call[0].find("raw");
+  const Value* raw = given_field(call[0], "raw");
   codec::write_csv(out, records,
                    {.separator = csv_separator(call, call[0]).value_or(','),
-                    .raw = raw != nullptr && !raw->is_unit() && raw->as_bool()});
+                    .raw = raw != nullptr && raw->as_bool()});
 }
 
 void encode_table(const vm::Call& /*call*/, codec::Output& out, const Value& value) {

@@ -156,17 +156,14 @@ Value filter_map(vm::Call& call) {
 
 Value concatenate_lists(vm::Call& call) {
   std::uint64_t size = 0;
+  std::size_t longest = 0;
   for (const Value& list : call[0].items()) {
     size += list.items().size();
+    longest = std::max(longest, list.items().size());
   }
   check_list_size("concat", size);
-  if (call[0].items().size() == 2) {
-    // An accumulator grows in place, as it does in `[...$a, ...$b]`.
-    Value first = take_item(call[0], 0);
-    append_list(first, take_item(call[0], 1));
-    return first;
-  }
-  Value joined = reserved_list(size);
+  // Where one list is most of the result, as an accumulator is, it grows in place.
+  Value joined = longest > size / 2 ? Value::empty_list() : reserved_list(size);
   for (std::size_t position = 0; position < call[0].items().size(); ++position) {
     append_items(joined, take_item(call[0], position));
   }

@@ -107,7 +107,7 @@ Value with_file_lock(vm::Call& call) {
   if (!held.add(lock)) {
     return call.apply(call[1]);
   }
-  const shell::AtExit forget([&] { held.remove(lock); });
+  const AtExit forget([&] { held.remove(lock); });
   if (shell.blocking([&] { return ::flock(file.get(), LOCK_EX); }) != 0) {
     throw shell::file_failure(shell, "lock", call.text(0), errno);
   }

@@ -8,6 +8,7 @@
 #include "shell/shell.hpp"
 #include "shell/sourcing.hpp"
 #include "shell/words.hpp"
+#include "value/record.hpp"
 #include "value/text.hpp"
 
 #include <fmt/core.h>
@@ -76,14 +77,9 @@ Value set_umask(vm::Call& call) {
   return {};
 }
 
-const Value* given_setting(const Value& settings, std::string_view name) {
-  const Value* value = settings.find(name);
-  return value != nullptr && !value->is_unit() ? value : nullptr;
-}
-
 Value run_under_handlers(Shell& shell, const Value& settings, const Shell::Body& body) {
-  const Value* named = given_setting(settings, "handlers");
-  const Value* catch_all = given_setting(settings, "handler");
+  const Value* named = given_field(settings, "handlers");
+  const Value* catch_all = given_field(settings, "handler");
   if (named == nullptr && catch_all == nullptr) {
     return body();
   }
@@ -99,7 +95,7 @@ Value run_within(vm::Call& call) {
   const Value& settings = call[0];
   std::optional<Shell::Restore<std::shared_ptr<const shell::Folder>>> undo_folder;
   std::optional<Shell::Restore<bool>> undo_choice;
-  if (const Value* path = given_setting(settings, "dir")) {
+  if (const Value* path = given_field(settings, "dir")) {
     auto folder = shell::open_folder(shell, scalar_text(*path));
     undo_folder.emplace(shell, &shell::Context::folder);
     undo_choice.emplace(shell, &shell::Context::folder_is_chosen);
@@ -107,7 +103,7 @@ Value run_within(vm::Call& call) {
     shell.change_context().folder_is_chosen = true;
   }
   Shell::Variables variables;
-  const Value* environment = given_setting(settings, "env");
+  const Value* environment = given_field(settings, "env");
   for (std::size_t at = 0; environment != nullptr && at < environment->keys().size(); ++at) {
     variables.emplace_back(environment->keys()[at].as_text(),
                            scalar_text(environment->values()[at]));

@@ -90,12 +90,36 @@ Value split_on(vm::Call& call) {
   return pieces;
 }
 
+/// Their size is known at once, so they are written straight to their place.
+Value joined_strings(std::span<const Value> strings, std::string_view separator) {
+  std::uint64_t size = separator.size() * (strings.size() - 1);
+  for (const Value& string : strings) {
+    size += string.as_text().size();
+  }
+  check_text_size("intercalate", size);
+  Value joined = blank_string(size);
+  char* next = std::ranges::copy(strings.front().as_text(), own_bytes(joined).data()).out;
+  for (const Value& string : strings.subspan(1)) {
+    if (separator.size() == 1) {
+      *next++ = separator.front();
+    } else {
+      next = std::ranges::copy(separator, next).out;
+    }
+    next = std::ranges::copy(string.as_text(), next).out;
+  }
+  return joined;
+}
+
 Value intercalate(vm::Call& call) {
+  const auto is_string = [](const Value& item) { return item.is(ValueKind::string); };
+  if (!call[1].items().empty() && std::ranges::all_of(call[1].items(), is_string)) {
+    return joined_strings(call[1].items(), call.text(0));
+  }
   TextBuilder joined("intercalate");
   std::string_view separator;
   for (const Value& item : call[1].items()) {
     joined.append(separator);
-    joined.append(item.is(ValueKind::string) ? item.as_text() : ScalarText(item).view());
+    joined.append(ScalarText(item).view());
     separator = call.text(0);
   }
   return std::move(joined).finish();

@@ -3,6 +3,7 @@
 #include "shell/files.hpp"
 #include "shell/remote/helper.hpp"
 #include "shell/shell.hpp"
+#include "shell/words.hpp"
 #include "shell/workers/handle.hpp"
 #include "shell/workers/parallel_map.hpp"
 #include "shell/workers/worker_table.hpp"
@@ -27,14 +28,6 @@ using shell::WorkerHandle;
 
 shell::WorkerTable& worker_table(const vm::Call& call) {
   return shell::Shell::of(call).session().part<shell::WorkerTable>();
-}
-
-std::vector<std::string> words_of(const Value& list) {
-  std::vector<std::string> words;
-  for (const Value& word : list.items()) {
-    words.push_back(scalar_text(word));
-  }
-  return words;
 }
 
 Value await_handle(const vm::Call& call, const WorkerHandle& handle) {
@@ -134,7 +127,7 @@ Value run_with_deadline(vm::Call& call) {
 }
 
 Value detach_program(vm::Call& call) {
-  shell::Command command{.words = words_of(call[1])};
+  shell::Command command{.words = shell::texts_of(call[1])};
   if (command.words.empty()) {
     throw Failure(failures::bad_argument, "detach: there is a description, but no program",
                   "the description comes first: detach 'the web server' python3 -m http.server");
@@ -149,7 +142,7 @@ Value detach_program(vm::Call& call) {
 }
 
 Value run_elsewhere(vm::Call& call) {
-  return shell::remote::run_via(call, words_of(call[0]), call[1]);
+  return shell::remote::run_via(call, shell::texts_of(call[0]), call[1]);
 }
 
 constexpr std::array worker_entries = std::to_array<vm::Builtin>({
