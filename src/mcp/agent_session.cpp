@@ -1,7 +1,7 @@
 #include "mcp/agent_session.hpp"
 
 #include "os/signals.hpp"
-#include "shell/remote/scope_transfer.hpp"
+#include "shell/remote/outcome_transfer.hpp"
 #include "wire/validation.hpp"
 
 #include <fmt/core.h>

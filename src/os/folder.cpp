@@ -1,5 +1,6 @@
 #include "os/folder.hpp"
 
+#include "os/sandbox/real_path.hpp"
 #include "os/spare_descriptors.hpp"
 
 #include <dirent.h>
@@ -40,12 +41,6 @@ Result<Descriptor> open_to_empty(int parent, const std::string& name) {
   return adopt(::openat(place->get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-std::pair<dev_t, ino_t> identity_of(const Descriptor& folder) {
-  struct stat status{};
-  ::fstat(folder.get(), &status);
-  return {status.st_dev, status.st_ino};
-}
-
 /// Only the innermost folder is open, so depth costs neither descriptors nor stack.
 class TreeRemoval {
 public:
@@ -66,7 +61,7 @@ public:
 private:
   struct Level {
     std::string name;
-    std::pair<dev_t, ino_t> identity;
+    std::optional<FileIdentity> identity;
     std::vector<FolderEntry> left;
   };
 
@@ -90,7 +85,7 @@ private:
     auto folder = open_to_empty(here(), name);
     auto entries = folder ? list_folder(folder->get()) : std::unexpected(folder.error());
     if (entries) {
-      levels_.push_back({name, identity_of(*folder), std::move(*entries)});
+      levels_.push_back({name, identity_of(folder->get()), std::move(*entries)});
       innermost_ = std::move(*folder);
     } else if (::unlinkat(here(), name.c_str(), AT_REMOVEDIR) != 0) {
       note(entries.error());
@@ -103,7 +98,7 @@ private:
     if (!levels_.empty()) {
       auto parent = adopt(::openat(innermost_.get(), "..", O_PATH | O_CLOEXEC));
       // A folder that was moved meanwhile would lead out of the tree.
-      if (!parent || identity_of(*parent) != levels_.back().identity) {
+      if (!parent || identity_of(parent->get()) != levels_.back().identity) {
         note(parent ? ESTALE : parent.error());
         levels_.clear();
         return;

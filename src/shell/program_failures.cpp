@@ -1,6 +1,7 @@
 #include "shell/program_failures.hpp"
 
 #include "base/text.hpp"
+#include "os/sandbox/interpreters.hpp"
 #include "os/signals.hpp"
 #include "shell/program_search.hpp"
 
@@ -96,13 +97,8 @@ Advice advice_for_missing(const Context& context, const program::BuiltinCatalog&
 /// The program that a script's `#!` line names, if it has one.
 std::string interpreter_of(int folder, const std::string& path) {
   const os::Descriptor file(::openat(folder, path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 256> start{};
-  if (::read(file.get(), start.data(), start.size() - 1) < 2 || start[0] != '#') {
-    return {};
-  }
-  std::string_view line(&start[2]);
-  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  return std::string(line.substr(0, line.find_first_of(" \t\n")));
+  const std::string line = os::interpreter_line(file.get());
+  return line.substr(0, line.find_first_of(" \t"));
 }
 
 struct Trouble {

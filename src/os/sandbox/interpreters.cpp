@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -30,16 +31,20 @@ std::string on_first_path(const std::string& name) {
 
 } // namespace
 
-GrantedPaths interpreters_of(const std::string& program) {
+std::string interpreter_line(int file) {
   constexpr std::size_t longest_line = 256; // The kernel reads no more.
   std::array<char, longest_line + 1> start{};
-  const Descriptor file(open_real_path(program, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (::pread(file.get(), start.data(), longest_line, 0) < 2 || start[0] != '#' ||
-      start[1] != '!') {
+  if (::pread(file, start.data(), longest_line, 0) < 2 || start[0] != '#' || start[1] != '!') {
     return {};
   }
-  const std::string text(start.data() + 2);
-  std::istringstream words(text.substr(0, text.find('\n')));
+  std::string_view line(&start[2]);
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  return std::string(line.substr(0, line.find('\n')));
+}
+
+GrantedPaths interpreters_of(const std::string& program) {
+  const Descriptor file(open_real_path(program, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::istringstream words(interpreter_line(file.get()));
   std::string word;
   words >> word;
   GrantedPaths interpreters;

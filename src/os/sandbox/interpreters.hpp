@@ -7,6 +7,9 @@
 
 namespace leat::os {
 
+/// What follows `#!` in an open file, or empty text if it is no such script.
+std::string interpreter_line(int file);
+
 /// The programs that the kernel runs on a script's behalf, by its `#!` line.
 GrantedPaths interpreters_of(const std::string& program);
 

@@ -1,15 +1,15 @@
 #include "shell/remote/connection.hpp"
 
+#include "os/sandbox/real_path.hpp"
 #include "shell/input.hpp"
 #include "shell/jobs/job_control.hpp"
 #include "shell/remote/engine.hpp"
-#include "shell/remote/scope_transfer.hpp"
+#include "shell/remote/outcome_transfer.hpp"
 #include "shell/remote/wire_failures.hpp"
 #include "shell/shell.hpp"
 #include "shell/system.hpp"
 #include "wire/validation.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -34,11 +34,8 @@ constexpr std::chrono::seconds patience{3};
 constexpr std::size_t last_words_limit = 1024;
 
 bool is_same_destination(const Sink& one, const Sink& other) {
-  struct stat first{};
-  struct stat latter{};
-  return &one == &other ||
-         (::fstat(one.descriptor(), &first) == 0 && ::fstat(other.descriptor(), &latter) == 0 &&
-          first.st_dev == latter.st_dev && first.st_ino == latter.st_ino);
+  const auto file = os::identity_of(one.descriptor());
+  return &one == &other || (file && file == os::identity_of(other.descriptor()));
 }
 
 } // namespace

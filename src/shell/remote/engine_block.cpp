@@ -1,5 +1,6 @@
 #include "shell/remote/engine_block.hpp"
 
+#include "shell/remote/outcome_transfer.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/shell.hpp"
 #include "shell/stray_groups.hpp"

@@ -1,6 +1,7 @@
 #include "shell/remote/engine_session.hpp"
 
 #include "shell/remote/link.hpp"
+#include "shell/remote/outcome_transfer.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/remote/seed.hpp"
 #include "shell/shell.hpp"

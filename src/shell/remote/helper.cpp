@@ -2,6 +2,7 @@
 
 #include "codec/admission.hpp"
 #include "shell/remote/connection.hpp"
+#include "shell/remote/outcome_transfer.hpp"
 #include "shell/remote/scope_transfer.hpp"
 #include "shell/remote/wire_failures.hpp"
 #include "shell/shell.hpp"

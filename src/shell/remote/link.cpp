@@ -1,7 +1,7 @@
 #include "shell/remote/link.hpp"
 
 #include "os/signals.hpp"
-#include "shell/remote/scope_transfer.hpp"
+#include "shell/remote/outcome_transfer.hpp"
 #include "shell/shell.hpp"
 #include "shell/system.hpp"
 #include "wire/validation.hpp"

@@ -1,7 +1,6 @@
-// A shell's scope and a run's outcome, to and from their stored forms.
+// A shell's scope, to and from its stored form.
 #pragma once
 
-#include "shell/outcome.hpp"
 #include "shell/scope.hpp"
 #include "shell/session.hpp"
 #include "wire/message.hpp"
@@ -31,12 +30,5 @@ std::vector<std::uint64_t> unit_ids(const wire::Unpacker& unpacker);
 wire::StoredFixings fixings_of(Session& session, const std::vector<std::uint64_t>& units);
 void add_fixings(Session& session, const std::vector<std::uint64_t>& units,
                  const wire::StoredFixings& fixings);
-
-/// Throws `wire::Unsendable`.
-wire::Ending pack_outcome(wire::Packer& packer, const Outcome& outcome);
-Outcome unpack_outcome(const wire::Unpacker& unpacker, const wire::Ending& ending);
-
-/// A finished run's value, or a throw of whatever else ended it.
-Value value_or_throw(Outcome outcome);
 
 } // namespace leat::shell::remote
