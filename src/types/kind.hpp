@@ -39,6 +39,8 @@ struct Kind {
   bool never_required = false;
   /// Of a row's tail: it ends a fallback for a door, or `[:]`, which lacks even the row's fields.
   bool never_closed = false;
+  /// No record inside may be closed: a fallback would hide the refusal of a further field.
+  bool stays_open = false;
 
   template <typename... Heads>
   static constexpr Kind of(Heads... each) {
@@ -53,7 +55,8 @@ struct Kind {
             .deep = deep || other.deep,
             .observed = observed || other.observed,
             .never_required = never_required || other.never_required,
-            .never_closed = never_closed || other.never_closed};
+            .never_closed = never_closed || other.never_closed,
+            .stays_open = stays_open || other.stays_open};
   }
 
   /// What a row's tail of this kind asks of the value of each further field.

@@ -47,7 +47,7 @@ struct Form<types::Parts> {
 };
 
 // Types and code.
-LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed, never_required, never_closed);
+LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed, never_required, never_closed, stays_open);
 LEAT_WIRE_STRUCT(types::SchemeNode, form, kind, weak, label, parts);
 LEAT_WIRE_STRUCT(types::BoundResult, output, type);
 LEAT_WIRE_STRUCT(types::Scheme, nodes, bound_results);
