@@ -81,11 +81,13 @@ class Source(LimitTest):
 
 class Depths(LimitTest):
     def test_nesting_of_decoded_data(self):
-        def script(depth):
-            data = f"{'[' * depth}{depth}{']' * depth}"
-            return f"let d = from-json << '{data}'; to-json $d | tr -d '[]'"
+        def script(decoder, around, depth):
+            data = around.format(f"{'[' * (depth - 1)}{depth}{']' * (depth - 1)}")
+            return f"let d = {decoder} << '{data}'; to-json $d[a] | tr -d '[]'"
 
-        self.assert_limit(script, 1000, "R001[05]", 1, "1,000 deep")
+        for form in (("from-json", '{{"a": {}}}'), ("from-yaml", "a: {}"), ("from-toml", "a = {}")):
+            with self.subTest(form):
+                self.assert_limit(lambda n: script(*form, n), 1000, "R001[05]", 1, "1,000 deep")
 
     def test_nesting_of_encoded_data(self):
         def script(depth):
@@ -113,6 +115,7 @@ class Depths(LimitTest):
         for inner in (
             "guard { $[1 + down(n - 1)] } { () }",
             "!{ $[1 + down(n - 1)] } << ''",
+            "let text = echo $[1 + down(n - 1)]; int $text",
         ):
             down = f"let down = {{ |n| if $[n == 0] {{ 0 }} else {{ {inner} }} }}"
             self.assert_limit(
