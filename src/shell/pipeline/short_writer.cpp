@@ -59,6 +59,14 @@ private:
     case variant:
     case field:
     case element:
+    case lookup:
+    case add:
+    case subtract:
+    case multiply:
+    case divide:
+    case floor_divide:
+    case modulo:
+    case negate:
       return true;
     default:
       return false;
