@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ranges>
 #include <unordered_set>
 
@@ -32,8 +33,7 @@ Type refuse_annotation(AnnotationScope& scope, AnnotationError error) {
 Type refuse_unknown_type(AnnotationScope& scope, syntax::NodeId node) {
   const std::string_view name = scope.tree[node].text;
   std::vector<std::string_view> known = scope.names();
-  known.insert(known.end(), {"Map", "Handle"});
-  std::ranges::copy(std::views::keys(simple_types), std::back_inserter(known));
+  std::ranges::copy(built_in_type_names(), std::back_inserter(known));
   const auto near = nearest_name(name, known);
   return refuse_annotation(
       scope, {&errors::unknown_type, node, fmt::format("there is no type `{}`", name),
@@ -129,8 +129,15 @@ Type read_block_annotation(AnnotationScope& scope, std::span<const syntax::NodeI
   return block_type(scope.store, parameters, {input, output}, result, scope.origin(parts.front()));
 }
 
+std::vector<std::string_view> built_in_type_names() {
+  std::vector<std::string_view> names;
+  std::ranges::copy(std::views::keys(simple_types), std::back_inserter(names));
+  names.insert(names.end(), {"Map", "Handle"});
+  return names;
+}
+
 bool is_built_in_type(std::string_view name) {
-  return simple_type(name).has_value() || name == "Map" || name == "Handle";
+  return std::ranges::count(built_in_type_names(), name) > 0;
 }
 
 } // namespace leat::check

@@ -42,6 +42,7 @@ types::Type read_annotation(AnnotationScope& scope, syntax::NodeId node);
 types::Type read_block_annotation(AnnotationScope& scope, std::span<const syntax::NodeId> parts,
                                   types::Type input, types::Type output);
 
+std::vector<std::string_view> built_in_type_names();
 bool is_built_in_type(std::string_view name);
 
 } // namespace leat::check

@@ -25,6 +25,11 @@ std::string_view unqualified(std::string_view name) {
   return name.substr(name.rfind('.') + 1);
 }
 
+const TypeName* type_named(const Declarations& declarations, std::string_view name) {
+  const auto found = std::ranges::find(declarations.type_names, name, &TypeName::name);
+  return found == declarations.type_names.end() ? nullptr : &*found;
+}
+
 class Declarer {
 public:
   Declarer(const syntax::Tree& tree, Declarations& declarations,
@@ -242,7 +247,26 @@ void inherit(Declarations& declarations, const Declarations& inherited) {
   }
 }
 
+// An effect's qualified name is one more name for its capability's type.
+void qualify(Declarations& declarations, std::string_view binding, const Declarations& module) {
+  Declarations qualified;
+  for (const Effect& effect : module.effects) {
+    qualified.type_names.push_back(
+        {fmt::format("{}.{}", binding, effect.name),
+         {.nodes = {{.form = types::Form::capability, .label = effect.label}}}});
+  }
+  for (const auto& [name, type] : module.type_names) {
+    if (!name.contains('.')) {
+      qualified.type_names.push_back({fmt::format("{}.{}", binding, name), type});
+    }
+  }
+  inherit(declarations, qualified);
+}
+
 const Effect* effect_named(const Declarations& declarations, std::string_view name) {
+  if (const TypeName* qualified = name.contains('.') ? type_named(declarations, name) : nullptr) {
+    return effect_labelled(declarations, qualified->type.nodes.front().label);
+  }
   const auto latest_first = std::views::reverse(declarations.effects);
   const auto found = std::ranges::find(latest_first, unqualified(name), &Effect::name);
   return found == latest_first.end() ? nullptr : &*found;
@@ -260,8 +284,11 @@ const Operation* operation_named(const Effect& effect, std::string_view name) {
 
 Type declared_type(const Declarations& declarations, std::string_view name, types::Store& store,
                    types::Level level) {
-  const auto found = std::ranges::find(declarations.type_names, unqualified(name), &TypeName::name);
-  if (found != declarations.type_names.end()) {
+  const TypeName* found = type_named(declarations, name);
+  if (found == nullptr) {
+    found = type_named(declarations, unqualified(name));
+  }
+  if (found != nullptr) {
     return types::Thawer(store, found->type, level).take();
   }
   const Effect* effect = effect_named(declarations, name);

@@ -17,7 +17,10 @@ void declare(const syntax::Tree& tree, Declarations& declarations,
 /// Adds what is not there yet; what is there moves to the end, where it hides its namesakes.
 void inherit(Declarations& declarations, const Declarations& inherited);
 
-/// `m.Net` is `Net`, since a module's declarations are its importer's too.
+/// After `let m = use …`, makes `m.Net` mean the module's `Net`, whatever else has that name.
+void qualify(Declarations& declarations, std::string_view binding, const Declarations& module);
+
+/// Where `m` is no such binding, `m.Net` is `Net`: a module's declarations are its importer's too.
 const Effect* effect_named(const Declarations& declarations, std::string_view name);
 const Effect* effect_labelled(const Declarations& declarations, std::string_view label);
 const Operation* operation_named(const Effect& effect, std::string_view name);

@@ -29,8 +29,12 @@ void Digester::add(const Digest& digest) {
 
 void Digester::add(types::Kind kind) {
   add(kind.heads);
-  add((kind.observed ? 1U : 0U) + (kind.deep ? 2U : 0U) + (kind.never_required ? 4U : 0U) +
-      (kind.never_closed ? 8U : 0U));
+  std::uint64_t marks = 0;
+  for (const bool mark :
+       {kind.deep, kind.observed, kind.never_required, kind.never_closed, kind.stays_open}) {
+    marks = (marks * 2) + (mark ? 1 : 0);
+  }
+  add(marks);
 }
 
 void Digester::add(const types::Scheme& scheme) {

@@ -52,6 +52,7 @@ public:
       }
     }
     open_.pop_back();
+    qualify_declarations(file);
 
     declare(file.tree, file.declarations, diagnostics_);
     lay_out_bodies(id);
@@ -69,6 +70,22 @@ private:
       }
     }
     return nullptr;
+  }
+
+  void qualify_declarations(CheckedFile& file) const {
+    const syntax::Tree& tree = file.tree;
+    for (const syntax::TopStatement& statement : tree.top_statements) {
+      if (tree[statement.root].kind != syntax::Kind::let) {
+        continue;
+      }
+      const syntax::Node& name = tree[tree.child(statement.root, 0)];
+      const Meaning value = file.names.meanings[tree.child(statement.root, 1)];
+      if (name.kind == syntax::Kind::name_pattern && value.sense == Sense::module &&
+          file.modules[value.index]) {
+        qualify(file.declarations, name.text,
+                generation_.file(file.modules[value.index]).declarations);
+      }
+    }
   }
 
   FileId load_module(const CheckedFile& importer, syntax::NodeId use) {

@@ -138,7 +138,7 @@ Shape SiteWriter::shape_of(Type type, UseId use) {
 
 Shape SiteWriter::variable_shape(Type type, UseId use) {
   types::Store& store = solver_.store();
-  const types::Kind kind = store[type].kind.of_fields();
+  const types::Kind kind = store[type].kind.of_values();
   const auto next_number = static_cast<std::uint32_t>(variable_numbers_.size());
   return {.need = program::Need::variable,
           .kind = kind,

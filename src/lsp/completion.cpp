@@ -1,5 +1,7 @@
 #include "lsp/completion.hpp"
 
+#include "check/annotation.hpp"
+#include "check/declarations.hpp"
 #include "check/names.hpp"
 #include "lsp/draft.hpp"
 #include "lsp/hover.hpp"
@@ -169,9 +171,11 @@ private:
       return;
     }
     for (const check::TypeName& type : declarations.type_names) {
-      add(type.name, CompletionKind::structure);
+      if (!type.name.contains('.')) {
+        add(type.name, CompletionKind::structure);
+      }
     }
-    for (const char* name : {"Unit", "Bool", "Int", "Float", "String", "Bytes", "Map", "Handle"}) {
+    for (const std::string_view name : check::built_in_type_names()) {
       add(name, CompletionKind::structure);
     }
   }
@@ -185,13 +189,11 @@ private:
   }
 
   void add_members(Cursor label) {
-    const auto& effects = analysis_.index().declarations(main_file).effects;
+    const check::Declarations& declarations = analysis_.index().declarations(main_file);
     if (analysis_.parent_kind(label) == Kind::clause) {
       const Cursor handle = analysis_.parent(analysis_.parent(label));
       const std::string_view written = analysis_[analysis_.child(handle, 1)].text;
-      const auto effect =
-          std::ranges::find(effects, written.substr(written.rfind('.') + 1), &check::Effect::name);
-      if (effect != effects.end()) {
+      if (const check::Effect* effect = check::effect_named(declarations, written)) {
         add_operations(*effect);
       }
       return;
@@ -213,7 +215,8 @@ private:
       add_fields(*type);
       // A parameter with no other use could be a capability of any effect.
       if (items_.empty() && analysis_.parent_kind(label) != Kind::index) {
-        std::ranges::for_each(effects, [&](const check::Effect& any) { add_operations(any); });
+        std::ranges::for_each(declarations.effects,
+                              [&](const check::Effect& any) { add_operations(any); });
       }
     }
   }

@@ -25,8 +25,8 @@ enum class Head : std::uint16_t {
   capability = 1U << 12U,
 };
 
-/// A set of heads, with two marks that reach every depth of the type. Two more belong to rows; on
-/// a value's variable they only say that it is a fallback, whose rows are to have them.
+/// A set of heads, with marks. `never_required` and `never_closed` belong to one row, and the
+/// others reach every depth of the type.
 struct Kind {
   static constexpr std::uint16_t every_head = (1U << 13U) - 1;
 
@@ -35,9 +35,10 @@ struct Kind {
   bool deep = false;
   /// All of it may be looked at, as when a host shows it, though any type will do.
   bool observed = false;
-  /// Of a presence flag, or of every further flag of a row: a fallback record lacks the field.
+  /// Of a presence flag, or of every further flag of a row: a fallback record lacks the field. On a
+  /// value's variable it says that the value is a fallback, whose rows are to have this mark.
   bool never_required = false;
-  /// Of a row's tail: it ends a fallback for a door, or `[:]`, which lacks even the row's fields.
+  /// Of a row's tail: the value may be `[:]`, which lacks even the fields that the row names.
   bool never_closed = false;
   /// No record inside may be closed: a fallback would hide the refusal of a further field.
   bool stays_open = false;
@@ -59,8 +60,11 @@ struct Kind {
             .stays_open = stays_open || other.stays_open};
   }
 
-  /// What a row's tail of this kind asks of the value of each further field.
-  constexpr Kind of_fields() const { return {.heads = heads, .deep = deep, .observed = observed}; }
+  /// What it asks of a value, without the marks that only guide inference.
+  constexpr Kind of_values() const { return {.heads = heads, .deep = deep, .observed = observed}; }
+
+  /// What a row's tail of this kind asks of the type of each further field.
+  constexpr Kind of_fields() const { return of_values() & Kind{.stays_open = stays_open}; }
 
   bool operator==(const Kind&) const = default;
 };

@@ -53,7 +53,7 @@ private:
   bool constrain(Type type, Kind kind, Origin asker);
   bool require_map(Type record);
   Type record_with(Kind tail, Origin asker);
-  bool constrain_row(Type row, Kind kind, Origin asker);
+  bool constrain_row(Type whole, Kind kind, Origin asker);
   bool narrow(Type variable, Kind kind, Origin asker);
 
   Store& store_;

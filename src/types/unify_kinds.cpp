@@ -65,7 +65,8 @@ bool Unifier::constrain(Type type, Kind kind, Origin asker) {
   if (cell.form == Form::record && !kind.admits(Head::record) && !require_map(type)) {
     return fail_kind(type, kind, asker);
   }
-  const Kind marks = kind.deep ? data_kind : Kind{.observed = kind.observed};
+  Kind marks = kind.deep ? data_kind : Kind{.observed = kind.observed};
+  marks.stays_open = kind.stays_open && cell.form != Form::variant;
   const bool holds_data =
       cell.form == Form::list || cell.form == Form::record || cell.form == Form::variant;
   if (!holds_data || (cell.kind & marks) == cell.kind) {
@@ -87,11 +88,12 @@ Type Unifier::record_with(Kind tail, Origin asker) {
   return record_of(store_.variable(weak_level, tail, asker));
 }
 
-bool Unifier::constrain_row(Type row, Kind kind, Origin asker) {
+bool Unifier::constrain_row(Type whole, Kind kind, Origin asker) {
+  Type row = whole;
   for (; store_.form(row) == Form::field; row = store_.inner(row)) {
     const RowField field = store_.field_at(row);
     if (kind.never_required && !constrain(field.presence, {.never_required = true}, asker)) {
-      return fail_on_label(Clash::extra_label, record_of(row), record_with(kind, asker), field);
+      return fail_on_label(Clash::extra_label, record_of(whole), record_with(kind, asker), field);
     }
     if (store_.form(field.presence) != Form::absent &&
         !constrain(field.type, kind.of_fields(), asker)) {
@@ -102,8 +104,8 @@ bool Unifier::constrain_row(Type row, Kind kind, Origin asker) {
     return narrow(row, kind, asker);
   }
   const bool is_map = store_.form(row) == Form::map_tail;
-  if (is_map ? kind.never_required : kind.never_closed) {
-    return fail(is_map ? Clash::record_and_map : Clash::exact_and_open, record_of(row),
+  if (is_map ? kind.never_required : kind.never_closed || kind.stays_open) {
+    return fail(is_map ? Clash::record_and_map : Clash::exact_and_open, record_of(whole),
                 record_with(kind, asker));
   }
   return !is_map || constrain(store_.inner(row), kind.of_fields(), asker);

@@ -17,7 +17,7 @@ bool gives_last_part(Form form) {
 
 class Widener {
 public:
-  Widener(Store& store, Level level, Kind tail) : store_(store), level_(level), tail_(tail) {}
+  Widener(Store& store, Level level) : store_(store), level_(level) {}
 
   /// A cycle leads back to the type as it was, which is narrower and so still true.
   Type widen(Type type) {
@@ -46,7 +46,7 @@ private:
     Row row = store_.row(owner);
     Type tail = widen(row.tail);
     if (store_.form(owner) == Form::record && store_.form(tail) == Form::closed_tail) {
-      tail = store_.variable(level_, tail_);
+      tail = store_.variable(level_, {.never_required = true});
       // Only a closed row can say that a field is absent.
       std::erase_if(row.fields, [&](const RowField& field) {
         return store_.form(field.presence) == Form::absent;
@@ -63,14 +63,13 @@ private:
 
   Store& store_;
   Level level_;
-  Kind tail_;
   std::unordered_map<std::uint32_t, Type> widened_;
 };
 
 } // namespace
 
-Type widen(Store& store, Type type, Level level, bool stays_open) {
-  return Widener(store, level, {.never_required = true, .never_closed = stays_open}).widen(type);
+Type widen(Store& store, Type type, Level level) {
+  return Widener(store, level).widen(type);
 }
 
 } // namespace leat::types

@@ -6,8 +6,7 @@
 namespace leat::types {
 
 /// A type that every value of this one has too: each closed record that it holds or gives may have
-/// further fields, none of which is required. The new tails are variables of `level`, which with
-/// `stays_open` can never be closed again.
-Type widen(Store& store, Type type, Level level, bool stays_open = false);
+/// further fields, none of which is required. The new tails are variables of `level`.
+Type widen(Store& store, Type type, Level level);
 
 } // namespace leat::types

@@ -164,8 +164,8 @@ Typed infer_passed(Body& body, const Argument& argument, const Parameter& parame
     }
   }
   Typed value = infer_argument(body, argument, parameter.type, parameter.usage);
-  if (const types::Kind kind = body.store[parameter.type].kind; kind.never_required) {
-    value.type = fallback_type(body, value.type, argument.syntax, kind.never_closed);
+  if (body.store[parameter.type].kind.never_required) {
+    value.type = fallback_type(body, value.type, argument.syntax);
   }
   return value;
 }

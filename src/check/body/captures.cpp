@@ -126,10 +126,7 @@ std::string drop_hint(Body& body, Type type, SyntaxId at) {
 }
 
 bool settle_drop(Body& body, Type whole, SyntaxId at, bool forced) {
-  Type type = whole;
-  for (int depth = 0; body.store.form(type) == Form::list && depth < 8; ++depth) {
-    type = body.store.inner(type);
-  }
+  const Type type = innermost_element(body, whole);
   const Form form = body.store.form(type);
   if (form == Form::unit || form == Form::handle ||
       (form == Form::record && is_detach_receipt(body, type))) {

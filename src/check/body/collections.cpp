@@ -106,6 +106,15 @@ private:
 
 } // namespace
 
+Type innermost_element(Body& body, Type type) {
+  // A list may be its own element.
+  constexpr int most_lists = 8;
+  for (int depth = 0; body.store.form(type) == Form::list && depth < most_lists; ++depth) {
+    type = body.store.inner(type);
+  }
+  return type;
+}
+
 Typed infer_list(Body& body, SyntaxId node, Type expected) {
   const auto items = body.children(node);
   if (items.empty() && expects(body, expected, Form::record)) {
@@ -123,8 +132,8 @@ Typed infer_list(Body& body, SyntaxId node, Type expected) {
     if (is_spread(item)) {
       const Spread spread = infer_spread(body, item, expected);
       element = element ? element : body.fresh();
-      body.expect(spread.type, body.demand(Form::list, item, {element}), spread.value,
-                  element_need);
+      const Type list = body.demand(Form::list, item, {element});
+      element = body.store.inner(body.join(spread.type, list, spread.value, element_need));
       operands.push_back(spread.node);
       continue;
     }
@@ -152,7 +161,8 @@ Typed infer_map(Body& body, SyntaxId node, Type expected) {
     if (body.kind(item) == Kind::spread) {
       const Type map = body.map_of(element, node);
       const Spread spread = infer_spread(body, item, map);
-      body.expect(spread.type, map, spread.value, {.phrase = "this map"});
+      const Type joined = body.join(spread.type, map, spread.value, {.phrase = "this map"});
+      element = body.store.inner(body.store.row(joined).tail);
       operands.push_back(spread.node);
     } else if (body.kind(item) == Kind::entry) {
       const NodeId key = infer_scalar_text(body, body.child(item, 0), {.phrase = "a map's key"});

@@ -50,29 +50,46 @@ bool reads_error(const Body& body, const Argument& handler) {
   return body.kind(parameter) == Kind::record_pattern;
 }
 
+/// As `die` and `exit` do: only such a call gives a type that nothing has decided.
+bool never_returns(Body& body, const Computation& arm) {
+  return body.kind(arm.at) == Kind::call && body.store.is_variable(arm.value.type) &&
+         !body.store.is_weak(arm.value.type);
+}
+
+/// If a later use closed a decoded record, a further field would be one more failure to fall back
+/// from, and nobody would hear of it.
+void keep_decoded_open(Body& body, Type type, SyntaxId at) {
+  type = innermost_element(body, type);
+  if (body.store[type].level == types::weak_level) {
+    body.fits(type, body.fresh({.stays_open = true}), at);
+  }
+}
+
 /// The type of a first arm, and of a second that runs if it fails.
 Type join_recovery(Body& body, std::vector<Computation> arms, std::string_view agreement,
                    bool hides_failure) {
   Computation& fallback = arms.back();
-  fallback.value.type = fallback_type(body, fallback.value.type, fallback.at,
-                                      hides_failure && body.store.is_weak(arms[0].value.type));
+  if (hides_failure && !never_returns(body, fallback)) {
+    keep_decoded_open(body, arms.front().value.type, arms.front().at);
+  }
+  fallback.value.type = fallback_type(body, fallback.value.type, fallback.at);
   return join_arms(body, std::move(arms), {.phrase = agreement, .hint = arm_hint});
 }
 
 } // namespace
 
-Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open) {
+Type fallback_type(Body& body, Type type, SyntaxId at) {
   const Form form = body.store.form(type);
   if (form == Form::variable) {
     // It may be a parameter, and then each argument is the fallback.
-    body.fits(type, body.fresh({.never_required = true, .never_closed = stays_open}), at);
+    body.fits(type, body.fresh({.never_required = true}), at);
     return type;
   }
   if (body.kind(at) == Kind::map && body.children(at).empty() && body.store.map_element(type)) {
     return body.record_of({}, body.fresh({.never_closed = true}), at);
   }
   // No decoder makes a variant.
-  return form == Form::variant ? type : types::widen(body.store, type, body.level, stays_open);
+  return form == Form::variant ? type : types::widen(body.store, type, body.level);
 }
 
 Typed infer_fallback(Body& body, SyntaxId node, Flow flow) {

@@ -90,6 +90,9 @@ Typed infer_list(Body& body, SyntaxId node, Type expected);
 Typed infer_record(Body& body, SyntaxId node, Type expected);
 Typed infer_map(Body& body, SyntaxId node, Type expected);
 
+/// What lists of lists hold in the end. Any other type is its own answer.
+Type innermost_element(Body& body, Type type);
+
 // paths.cpp
 
 Typed infer_index(Body& body, SyntaxId node);
@@ -242,9 +245,7 @@ Typed infer_case(Body& body, SyntaxId node, Flow flow);
 // fallbacks.cpp
 
 /// The type of a value that stands in for another. It admits what the other may hold besides.
-/// Where it hides the failure of a decoded value, its records must stay open: if a later use closed
-/// one, a further field would be such a failure, and nobody would hear of it.
-Type fallback_type(Body& body, Type type, SyntaxId at, bool stays_open = false);
+Type fallback_type(Body& body, Type type, SyntaxId at);
 
 Typed infer_fallback(Body& body, SyntaxId node, Flow flow);
 Typed infer_conjunction(Body& body, SyntaxId node, Flow flow);

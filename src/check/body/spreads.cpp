@@ -76,8 +76,8 @@ Type merged(Body& body, const Spread& base, const Spread& over, SyntaxId at, boo
     }
   }
   body.expect(over.type, body.record_of({}, body.fresh(), at), over.value, spread_need);
-  body.expect(over.type, base.type, over.value, {.phrase = "the record that it is spread over"});
-  return base.type;
+  return body.join(over.type, base.type, over.value,
+                   {.phrase = "the record that it is spread over"});
 }
 
 bool settle_spreads(Body& body, const std::vector<Spread>& spreads, Typed literal, SyntaxId at,
@@ -99,9 +99,9 @@ bool settle_spreads(Body& body, const std::vector<Spread>& spreads, Typed litera
   if (!any_is(Form::list) && !forced) {
     return false;
   }
-  const Type list = body.demand(Form::list, at, {body.fresh()});
+  Type list = body.demand(Form::list, at, {body.fresh()});
   for (const Spread& spread : spreads) {
-    body.expect(spread.type, list, spread.value, element_need);
+    list = body.join(spread.type, list, spread.value, element_need);
   }
   body.expect(list, literal.type, at, {.phrase = "its use"});
   return true;
