@@ -115,8 +115,14 @@ Explanation explain_types(types::Store& store, const types::Mismatch& mismatch,
       .label = is_whole ? "is " + found
                         : fmt::format("{} meets {}{}", found, wanted, within_path(mismatch)),
       .hint = conversion_hint(store, mismatch.found, mismatch.wanted)};
-  // A kind that a record asks of all its fields does not show in its type.
-  if (is_kind && !mismatch.path.empty() && store.is_variable(mismatch.wanted)) {
+  const bool is_in_field = !mismatch.path.empty() && store.is_variable(mismatch.wanted);
+  if (is_in_field && store[mismatch.wanted].kind.heads == types::Kind::every_head) {
+    // Only what another field had made of the variable can have been in the way.
+    explanation.label = fmt::format("holds {}{}", found, within_path(mismatch));
+    explanation.hint = "these fields must have one type, as a map's values do; convert one, with "
+                       "`str` or `float`";
+  } else if (is_in_field) {
+    // A kind that a record asks of all its fields does not show in its type.
     explanation.message = fmt::format("{} needs {}{}, but there {} holds {}", parties.needer,
                                       wanted, within_path(mismatch), parties.subject, found);
   }

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "check/error_codes.hpp"
 #include "check/wording.hpp"
+#include "syntax/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -19,9 +20,7 @@ Diagnostic with_label(Diagnostic diagnostic, const syntax::Tree& tree, syntax::N
   return diagnostic;
 }
 
-bool has_lower_case(std::string_view name) {
-  return std::ranges::any_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
-}
+using syntax::has_lower_case;
 
 /// For a name that another language would read otherwise; else empty.
 std::string habit_hint(std::string_view name, std::string_view written,

@@ -51,7 +51,7 @@ void Parser::refuse_foreign_splice() const {
     const std::string_view inside = enclosed_text(line, 2, '}');
     const Span span = ahead(inside.empty() ? 2 : inside.size() + 3);
     const std::string message = fmt::format("leat does not write `{}`", quote(span));
-    if (is_name(inside)) {
+    if (is_name(inside) && has_lower_case(inside)) {
       fail_with_fix(code, span, message, fmt::format("$({})", inside));
     }
     fail(code, span, message,
@@ -133,8 +133,7 @@ void Parser::refuse_here_document() {
     return;
   }
   // After a space the word is a text to feed, unless it looks like a marker and ends a later line.
-  const bool is_marker = std::ranges::none_of(word, [](char letter) { return letter >= 'a'; });
-  if (spaced && !is_marker) {
+  if (spaced && has_lower_case(word)) {
     return;
   }
   reads_far_ = true;

@@ -29,11 +29,11 @@ void Parser::refuse_foreign_head(Mark start, bool alone) {
   const Span span = top().span;
   const std::string_view written = slice(span);
   const bool bare = top().kind == Kind::word || (top().kind == Kind::text && top().marked);
-  if (!bare || (starts_name(written.front()) && !written.contains('='))) {
+  const bool is_key = written.size() > 1 && written.ends_with(':') && (!alone || written[0] == '{');
+  if (!bare || (starts_name(written.front()) && !written.contains('=') && !is_key)) {
     return;
   }
-  if (written == "{}" || written.starts_with("{\"") ||
-      (written.starts_with('{') && written.ends_with(':'))) {
+  if (written == "{}" || written.starts_with("{\"") || is_key) {
     fail(errors::missing_block, span, "braces do not make data",
          "write `[name: 1]` for a record, `[:]` for an empty map, and `{ }` for an empty block");
   }

@@ -72,6 +72,11 @@ constexpr bool is_name(std::string_view text) {
   return !text.empty() && leading_name(text).size() == text.size();
 }
 
+/// Names without any are by custom the environment's, or a here-document's marker.
+constexpr bool has_lower_case(std::string_view name) {
+  return name.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos;
+}
+
 constexpr bool is_reserved(std::string_view name) {
   return name == "with" || name == "resume" || name == "param";
 }

@@ -93,8 +93,9 @@ std::string argument_advice(Body& body, const program::BuiltinSignature& builtin
       return std::string(joined_number_hint);
     }
     if (wants_block && is_bare(body, argument)) {
-      return fmt::format("a bare word is text; to pass the function, write ${}",
-                         body.spelling(argument.syntax));
+      const std::string name = body.spelling(argument.syntax);
+      return fmt::format("a bare word is text; to pass the function, write {}",
+                         name.contains('.') ? "$[" + name + "]" : "$" + name);
     }
   }
   return "";
