@@ -60,7 +60,8 @@ std::size_t find_part(std::string_view text, std::string_view part) {
     for (unsigned marks = agree_at(0) & agree_at(part.size() / 2) & agree_at(part.size() - 1);
          marks != 0; marks &= marks - 1) {
       const std::size_t place = start + static_cast<std::size_t>(std::countr_zero(marks));
-      if (text.substr(place).starts_with(part)) {
+      // A call of `memcmp` here would push the search's vectors out of their registers.
+      if (std::mismatch(part.begin(), part.end(), text.begin() + place).first == part.end()) {
         return place;
       }
     }

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -75,11 +76,11 @@ public:
 
   heap::Vector<Rank> rank() && {
     if (std::ranges::all_of(keys_, is_int_key)) {
-      sort_by(ranks_, int_word);
+      sort_numbers<int_word>();
     } else if (std::ranges::all_of(keys_, is_text_key)) {
       sort_texts();
     } else if (std::ranges::all_of(keys_, is_exact_as_float)) {
-      sort_by(ranks_, float_word);
+      sort_numbers<float_word>();
     } else {
       sort_by_comparing();
     }
@@ -87,35 +88,48 @@ public:
   }
 
 private:
-  template <typename WordOf>
-  void sort_by(std::span<Rank> ranks, WordOf word_of) {
-    for (Rank& rank : ranks) {
-      rank.word = word_of(keys_[rank.position]) ^ flip_;
+  /// A number's word is cheap to work out again, so no copy of all the ranks is needed.
+  template <std::uint64_t (*word_of)(const Value&)>
+  void sort_numbers() {
+    const auto rank_at = [&](std::uint32_t position) {
+      return Rank{.word = word_of(keys_[position]) ^ flip_, .position = position};
+    };
+    const auto count = static_cast<std::uint32_t>(keys_.size());
+    const auto unsorted = std::views::iota(0U, count) | std::views::transform(rank_at);
+    if (count < fewest_for_radix) {
+      std::ranges::copy(unsorted, ranks_.begin());
+      insertion_sort(ranks_);
+    } else {
+      deal(unsorted, ranks_);
     }
-    sort_words(ranks);
   }
 
-  /// Deals the ranks out by the highest bits in which they differ, and then sorts each pile.
   void sort_words(std::span<Rank> ranks) {
     if (ranks.size() < fewest_for_radix) {
       insertion_sort(ranks);
-      return;
+    } else if (!std::ranges::is_sorted(ranks, {}, &Rank::word)) {
+      spare_.assign(ranks.begin(), ranks.end());
+      deal(spare_, ranks);
     }
-    if (std::ranges::is_sorted(ranks, {}, &Rank::word)) {
-      return;
-    }
+  }
+
+  /// Deals ranks out by the highest bits in which they differ, and then sorts each pile.
+  void deal(const auto& unsorted, std::span<Rank> ranks) {
     host_.poll();
-    const auto [least, most] = std::ranges::minmax(ranks, {}, &Rank::word);
-    const std::uint64_t base = least.word;
-    const auto width = static_cast<unsigned>(std::bit_width(most.word - base));
+    std::uint64_t base = UINT64_MAX;
+    std::uint64_t most = 0;
+    for (const Rank& rank : unsorted) {
+      base = std::min(base, rank.word);
+      most = std::max(most, rank.word);
+    }
+    const auto width = static_cast<unsigned>(std::bit_width(most - base));
     const unsigned shift = std::max(width, radix_bits) - radix_bits;
     std::array<std::uint32_t, radix> places{};
-    for (const Rank& rank : ranks) {
+    for (const Rank& rank : unsorted) {
       ++places[(rank.word - base) >> shift];
     }
     std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    spare_.assign(ranks.begin(), ranks.end());
-    for (const Rank& rank : spare_) {
+    for (const Rank& rank : unsorted) {
       ranks[places[(rank.word - base) >> shift]++] = rank;
     }
     for (std::uint32_t start = 0; const std::uint32_t end : places) {
@@ -134,7 +148,10 @@ private:
       const std::size_t depth = waiting.back().second;
       waiting.pop_back();
       host_.poll();
-      sort_by(ranks, [depth](const Value& key) { return text_word(key.as_text().substr(depth)); });
+      for (Rank& rank : ranks) {
+        rank.word = text_word(keys_[rank.position].as_text().substr(depth)) ^ flip_;
+      }
+      sort_words(ranks);
       for (auto run = ranks.begin(); run != ranks.end();) {
         const auto end = std::find_if(run, ranks.end(),
                                       [&](const Rank& rank) { return rank.word != run->word; });

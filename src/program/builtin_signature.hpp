@@ -38,6 +38,8 @@ enum class Lowering : std::uint8_t {
   range,
   /// A call, to whose result the zero of its type is added: only the type tells 0 from 0.0.
   sum,
+  /// `not`, which is the operator too.
+  negation,
 };
 
 /// The type is written as annotations are, without the outer braces, and with these additions:

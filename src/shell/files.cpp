@@ -196,7 +196,8 @@ std::string make_temporary_folder(Shell& shell) {
 }
 
 std::string absolute_path(Shell& shell, std::string_view path) {
-  std::string normal = anchored_path(shell, path.empty() ? "." : path);
+  std::string normal =
+      path.empty() || path == "." ? working_path(shell) : anchored_path(shell, path);
   if (normal.contains("/.") || normal.contains("//")) {
     normal = std::filesystem::path(normal).lexically_normal();
   }
@@ -221,16 +222,20 @@ std::string resolve_path(Shell& shell, std::string_view path) {
 std::shared_ptr<const Folder> open_folder(Shell& shell, std::string_view path) {
   const bool has_spelling = path.starts_with('/') || !shell.context().folder->path().empty();
   std::string spelled = has_spelling && !path.empty() ? absolute_path(shell, path) : "";
-  auto folder = inspect(shell, spelled, O_PATH | O_DIRECTORY);
+  // Looking for `.` needs the right to enter.
+  const auto enter = [&](std::string_view place) {
+    return inspect(shell, place.empty() ? "" : std::string(place) + "/.", O_PATH | O_DIRECTORY);
+  };
+  auto folder = enter(spelled);
   if (!folder && file_status(shell, path, Links::follow)) {
     // The working folder has moved or gone, or the path only makes sense through a link.
-    folder = inspect(shell, path, O_PATH | O_DIRECTORY);
+    folder = enter(path);
     std::error_code unknown;
     spelled =
         std::filesystem::read_symlink(os::descriptor_path(folder ? folder->get() : -1), unknown);
   }
-  if (!folder || ::faccessat(folder->get(), ".", X_OK, 0) != 0) {
-    throw file_failure(shell, "enter", path, folder ? errno : folder.error());
+  if (!folder) {
+    throw file_failure(shell, "enter", path, folder.error());
   }
   return std::make_shared<Folder>(std::move(*folder), std::move(spelled));
 }

@@ -117,10 +117,10 @@ std::vector<std::string> Context::variables() const {
 void Scope::check_room_for_stage() const {
   constexpr unsigned deepest_stages = 250;
   if (stage_depth >= deepest_stages) {
-    throw Failure(failures::limit,
-                  fmt::format("pipelines, workers and `via` blocks are nested more than {} deep",
-                              deepest_stages),
-                  "look for a block that calls itself in one of them, with no case that ends it");
+    throw Failure(
+        failures::limit,
+        fmt::format("pipelines and `via` blocks are nested more than {} deep", deepest_stages),
+        "look for a block that calls itself in one of them, with no case that ends it");
   }
 }
 

@@ -105,8 +105,10 @@ struct Scope {
   std::shared_ptr<JobControl> job;
   /// Set where a cancellation or a deadline must also end what finished programs left running.
   std::shared_ptr<StrayGroups> strays;
-  /// How many pipelines, workers, `par` items and `via` blocks this runs in, in whatever process.
+  /// How many pipelines and `via` blocks this runs in, one inside another, in whatever process.
   unsigned stage_depth = 0;
+  /// The same for workers and `par` items, in this process.
+  unsigned task_depth = 0;
 
   /// Throws a `Failure` if there may be no further level. Each holds threads or processes, so
   /// runaway recursion must end long before the stack does.

@@ -131,6 +131,7 @@ Value Shell::with_scope(Scope scope, const Body& body) {
     std::swap(scope_.job, scope.job);
     std::swap(scope_.strays, scope.strays);
     std::swap(scope_.stage_depth, scope.stage_depth);
+    std::swap(scope_.task_depth, scope.task_depth);
     context_changes_ = changes;
   };
   exchange();
@@ -238,6 +239,7 @@ Value Shell::run_in_context(const vm::Context& context, const Body& clause) {
   scope.job = scope_.job;
   scope.strays = scope_.strays;
   scope.stage_depth = scope_.stage_depth;
+  scope.task_depth = scope_.task_depth;
   return with_scope(std::move(scope), [&] {
     set_current_context(&context);
     return clause();

@@ -124,16 +124,16 @@ class Depths(LimitTest):
 
     def test_depth_of_pipelines_and_workers(self):
         self.data_limit = None
-        for level in (
-            "int !{{ echo !{nest $[n - 1]} } | cat}",
-            "via [] { nest $[n - 1] }",
-            "await !{spawn { nest $[n - 1] }}",
-            "[$[n - 1]] | par 1 $nest | sum",
+        for level, limit in (
+            ("int !{{ echo !{nest $[n - 1]} } | cat}", 250),
+            ("via [] { nest $[n - 1] }", 250),
+            ("await !{spawn { nest $[n - 1] }}", 1000),
+            ("[$[n - 1]] | par 1 $nest | sum", 1000),
         ):
             with self.subTest(level):
                 nest = f"let nest = {{ |n| if $[n == 0] {{ 0 }} else {{ $[1 + !{{{level}}}] }} }}"
                 self.assert_limit(
-                    lambda n: f"{nest}; echo !{{nest {n}}}", 250, "R0015", 1, "250 deep"
+                    lambda n: f"{nest}; echo !{{nest {n}}}", limit, "R0015", 1, f"{limit:,} deep"
                 )
 
     def test_deep_workers_at_once(self):
@@ -146,7 +146,7 @@ class Depths(LimitTest):
             body = f"{gate}; let all = {start}; to-string '' > fifo; $[1 + sum(map(await, all))]"
             return f"rm -f fifo; mkfifo fifo; echo !{{{'await !{spawn { ' * 3}{body}{' }}' * 3}}}"
 
-        self.assert_limit(script, 1000, "R0015", 1, "at once")
+        self.assert_limit(script, 10_000, "R0015", 1, "at once")
 
     def test_recursion_that_branches(self):
         self.data_limit = None
@@ -155,7 +155,7 @@ class Depths(LimitTest):
             "[1, 2] | par 2 $split | length",
         ):
             script = f"let split = {{ |_| {body} }}; echo !{{split 0}}"
-            self.assert_refuses(script, "R0015", 1, "(at once|250 deep)")
+            self.assert_refuses(script, "R0015", 1, "(at once|1,000 deep)")
 
 
 class Sizes(LimitTest):

@@ -222,6 +222,8 @@ private:
     case Lowering::sum:
       return body_.code.add(Op::add, call_.at,
                             {emit_call(), zero_of(body_, type_.result, call_.at)});
+    case Lowering::negation:
+      return body_.code.add(Op::logical_not, call_.at, operands_);
     default:
       return emit_call();
     }

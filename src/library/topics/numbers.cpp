@@ -121,10 +121,6 @@ Value sum_numbers(vm::Call& call) {
   return Value::integer(static_cast<std::int64_t>(total));
 }
 
-Value logical_not(vm::Call& call) {
-  return Value::boolean(!call[0].as_bool());
-}
-
 constexpr auto number_entries = std::to_array<vm::Builtin>({
     {.signature = {"int", "a:comparable -> Int"},
      .summary = "Reads a whole number from text, or drops a Float's fraction.",
@@ -172,11 +168,10 @@ constexpr auto number_entries = std::to_array<vm::Builtin>({
      .example = "echo !{sum [1, 2, 3]} !{sum [0.1, 0.2, 0.3]}",
      .output = "6 0.6\n",
      .body = sum_numbers},
-    {.signature = {"not", "Bool -> Bool"},
+    {.signature = {"not", "Bool -> Bool", program::Lowering::negation},
      .summary = "Gives the other Bool.",
      .example = "if not !{exists notes.txt} { echo 'no notes yet' }",
-     .output = "no notes yet\n",
-     .body = logical_not},
+     .output = "no notes yet\n"},
 });
 
 } // namespace

@@ -19,7 +19,7 @@ public:
   /// The task counts until the result is destroyed.
   std::shared_ptr<void> admit(unsigned depth) {
     constexpr unsigned free_levels = 3;
-    constexpr long most_at_once = 1'000;
+    constexpr long most_at_once = 10'000;
     if (depth <= free_levels) {
       return nullptr;
     }
@@ -29,7 +29,7 @@ public:
     is_refusing_ = running >= most_at_once || (is_refusing_ && running > 0);
     if (is_refusing_) {
       throw Failure(failures::limit,
-                    "more than 1,000 workers and `par` items, nested more than 3 deep, would be "
+                    "more than 10,000 workers and `par` items, nested more than 3 deep, would be "
                     "running at once",
                     "look for a block that calls itself in them; if it does end, let its deeper "
                     "calls run one after another");
@@ -48,13 +48,17 @@ private:
 Task::Task(Session& session, Scope scope)
     : session_(session), scope_(std::move(scope)),
       strays_(std::make_shared<StrayGroups>(scope_.strays)) {
-  scope_.check_room_for_stage();
-  ++scope_.stage_depth;
+  constexpr unsigned deepest_tasks = 1'000;
+  if (++scope_.task_depth > deepest_tasks) {
+    throw Failure(
+        failures::limit, "workers and `par` items are nested more than 1,000 deep",
+        "look for a block that calls itself in them; a `loop` can start one after another");
+  }
   scope_.strays = strays_;
 }
 
 std::thread Task::start(std::function<Value(Shell&)> body, std::function<void()> on_end) {
-  return start_thread_for([this, token = session_.part<DeepTasks>().admit(scope_.stage_depth),
+  return start_thread_for([this, token = session_.part<DeepTasks>().admit(scope_.task_depth),
                            body = std::move(body), on_end = std::move(on_end)]() mutable {
     try {
       run(std::exchange(body, {}));

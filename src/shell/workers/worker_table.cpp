@@ -29,8 +29,8 @@ Worker::Worker(Session& session, Scope scope, std::shared_ptr<HeldOutput> held, 
 WorkerPtr WorkerTable::spawn(Shell& shell, Value block, Location place) {
   share(block);
   auto held = std::make_shared<HeldOutput>();
-  Scope scope{shell.context(), held->streams(false), nullptr, shell.scope().strays,
-              shell.scope().stage_depth};
+  Scope scope{shell.context(),      held->streams(false),      nullptr,
+              shell.scope().strays, shell.scope().stage_depth, shell.scope().task_depth};
   auto worker = std::make_shared<Worker>(shell.session(), std::move(scope), held, std::move(place));
   shell.flush();
 
