@@ -183,7 +183,7 @@ Explanation explain_exactness(types::Store& store, const types::Mismatch& mismat
       .message = fmt::format("{} joins a record{} that may have further fields with {}, which may "
                              "have none",
                              parties.needer, within_path(mismatch), a_type(store, exact)),
-      .label = "a further field would be taken for a failure, and the fallback would hide it",
+      .label = "the fallback `[:]` has none of these fields",
       .hint = "end an annotation's fields with `...`, or hold the value to exactly these fields "
               "here, with !{admit $x}"};
   add_source(explanation, store[open].origin, "may have further fields");

@@ -36,7 +36,7 @@ Type read_row_shape(types::Store& store, const program::Site& site, const Shape&
   fields.reserve(shape.fields.size());
   for (const program::SiteField& field : shape.fields) {
     fields.push_back({field.name,
-                      field.optional ? store.variable(site_level) : store.make(Form::present),
+                      field.nullable ? store.variable(site_level) : store.make(Form::present),
                       types[field.shape.index]});
   }
   Type tail = store.make(Form::closed_tail);
@@ -154,7 +154,8 @@ Shape SiteWriter::row_shape(Type type, UseId use) {
   const types::Row row = store.row(type);
   const bool is_map = store.form(row.tail) == Form::map_tail;
   const Type further = is_map ? store.inner(row.tail) : row.tail;
-  const bool may_lack_fields = options_.is_answer && may_be_map(store, type, row.tail);
+  const bool may_lack_fields =
+      options_.is_answer ? may_be_map(store, type, row.tail) : store[row.tail].kind.never_closed;
   Shape shape{.need = store.form(type) == Form::variant ? program::Need::variant
                                                         : program::Need::record,
               .use = use};
@@ -168,6 +169,7 @@ Shape SiteWriter::row_shape(Type type, UseId use) {
     shape.fields.push_back({.name = std::string(field.label),
                             .shape = reserve(field.type, reader),
                             .optional = presence.form != Form::present || may_lack_fields,
+                            .nullable = presence.form != Form::present,
                             .use = reader});
   }
   if (store.form(row.tail) != Form::closed_tail) {

@@ -162,7 +162,7 @@ private:
     Value required = Value::empty_list();
     for (const program::SiteField& field : fields) {
       const Value schema = refer_to(field.shape, depth);
-      set_field(properties, field.name, field.optional ? allow_null(schema) : schema);
+      set_field(properties, field.name, field.nullable ? allow_null(schema) : schema);
       if (!field.optional) {
         push_back(required, Value::string(field.name));
       }

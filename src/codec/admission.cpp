@@ -98,7 +98,7 @@ private:
     if (shape.need == Need::variable) {
       search(part, frame.shape);
     } else if (const SiteField* field = current_field(frame)) {
-      if (!field->optional || !part.is_unit() || shape.need == Need::variant) {
+      if (!field->nullable || !part.is_unit() || shape.need == Need::variant) {
         visit(part, field->shape);
       }
     } else {

@@ -45,8 +45,10 @@ enum class Need : std::uint8_t {
 struct SiteField {
   std::string name;
   ShapeId shape;
-  /// May be absent or `null`.
+  /// It may be absent.
   bool optional = false;
+  /// It may be `null`, because it is read only with a default.
+  bool nullable = false;
   /// The use that reads the field.
   UseId use;
 

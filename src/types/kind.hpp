@@ -40,7 +40,8 @@ struct Kind {
   bool never_required = false;
   /// Of a row's tail: the value may be `[:]`, which lacks even the fields that the row names.
   bool never_closed = false;
-  /// No record inside may be closed: a fallback would hide the refusal of a further field.
+  /// A literal that meets a record inside is widened if it can be, rather than closing the record:
+  /// a fallback would hide the refusal of a further field.
   bool stays_open = false;
 
   template <typename... Heads>

@@ -20,7 +20,8 @@ struct RowComparison {
 /// Each step returns false once it has recorded a mismatch.
 class Unifier {
 public:
-  Unifier(Store& store, Origin use) : store_(store), use_(use) {}
+  Unifier(Store& store, Origin use, Closing closing)
+      : store_(store), use_(use), closing_(closing) {}
 
   bool unify(Type found, Type wanted);
 
@@ -58,6 +59,7 @@ private:
 
   Store& store_;
   Origin use_;
+  Closing closing_;
   Mismatch mismatch_;
   std::size_t depth_ = 0;
   std::vector<Type> searched_;

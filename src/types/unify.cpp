@@ -145,8 +145,9 @@ bool Unifier::holds_outside_data(Type type, Type variable, std::size_t depth) {
          holds_outside_data(store_.inner(type), variable, depth + 1);
 }
 
-std::expected<void, Mismatch> unify(Store& store, Type found, Type wanted, Origin use) {
-  Unifier unifier(store, use);
+std::expected<void, Mismatch> unify(Store& store, Type found, Type wanted, Origin use,
+                                    Closing closing) {
+  Unifier unifier(store, use, closing);
   store.begin();
   if (unifier.unify(found, wanted)) {
     store.commit();

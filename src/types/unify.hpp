@@ -40,8 +40,12 @@ struct Mismatch {
   std::vector<std::string_view> path;
 };
 
+/// Whether an exact record may close one whose kind is `stays_open`.
+enum class Closing : std::uint8_t { allow, refuse };
+
 /// Makes the types equal, or changes nothing. What a variable learns is blamed on `use`, unless
 /// another use already imposed it.
-std::expected<void, Mismatch> unify(Store& store, Type found, Type wanted, Origin use);
+std::expected<void, Mismatch> unify(Store& store, Type found, Type wanted, Origin use,
+                                    Closing closing = Closing::allow);
 
 } // namespace leat::types

@@ -104,7 +104,8 @@ bool Unifier::constrain_row(Type whole, Kind kind, Origin asker) {
     return narrow(row, kind, asker);
   }
   const bool is_map = store_.form(row) == Form::map_tail;
-  if (is_map ? kind.never_required : kind.never_closed || kind.stays_open) {
+  const bool stays_open = kind.never_closed || (kind.stays_open && closing_ == Closing::refuse);
+  if (is_map ? kind.never_required : stays_open) {
     return fail(is_map ? Clash::record_and_map : Clash::exact_and_open, record_of(whole),
                 record_with(kind, asker));
   }

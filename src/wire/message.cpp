@@ -51,7 +51,7 @@ LEAT_WIRE_STRUCT(types::Kind, heads, deep, observed, never_required, never_close
 LEAT_WIRE_STRUCT(types::SchemeNode, form, kind, weak, label, parts);
 LEAT_WIRE_STRUCT(types::BoundResult, output, type);
 LEAT_WIRE_STRUCT(types::Scheme, nodes, bound_results);
-LEAT_WIRE_STRUCT(program::SiteField, name, shape, optional, use);
+LEAT_WIRE_STRUCT(program::SiteField, name, shape, optional, nullable, use);
 LEAT_WIRE_STRUCT(program::Shape, need, kind, variable, fixed_by_first, unobserved, inner, parameter,
                  fields, effect, use);
 LEAT_WIRE_STRUCT(program::Site, shapes, root);

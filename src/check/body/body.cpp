@@ -98,9 +98,13 @@ bool Body::overlaps(types::Origin source, SyntaxId at) const {
 
 bool Body::expect(Type found, Type wanted, SyntaxId at, const Need& need) {
   const types::Origin use = origin(need.use ? need.use : at);
-  auto unified = types::unify(store, found, wanted, use);
+  auto unified = types::unify(store, found, wanted, use, types::Closing::refuse);
   if (!unified && unified.error().clash == types::Clash::exact_and_open) {
-    unified = types::unify(store, types::widen(store, found, level), wanted, use);
+    unified =
+        types::unify(store, types::widen(store, found, level), wanted, use, types::Closing::refuse);
+    if (!unified) {
+      unified = types::unify(store, found, wanted, use);
+    }
   }
   if (unified) {
     return true;
@@ -127,7 +131,8 @@ bool Body::expect(Type found, types::Kind kind, SyntaxId at, const Need& need) {
 }
 
 Type Body::join(Type found, Type earlier, SyntaxId at, const Need& need) {
-  const auto unified = types::unify(store, found, earlier, origin(need.use ? need.use : at));
+  const auto unified =
+      types::unify(store, found, earlier, origin(need.use ? need.use : at), types::Closing::refuse);
   if (unified) {
     return earlier;
   }

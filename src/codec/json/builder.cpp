@@ -9,7 +9,7 @@ namespace leat::codec {
 void ValueBuilder::reset() {
   skipping_ = 0;
   expected_ = &plan_.root();
-  is_optional_ = false;
+  is_nullable_ = false;
   is_doubtful_ = false;
   next_ = &no_guess_;
   inside_ = &likely_outermost_;
@@ -26,7 +26,7 @@ const Slot* ValueBuilder::unusual_slot_for(ValueKind kind) {
     values_.push_back(kind == ValueKind::unit ? Value() : Value::boolean(true));
     return nullptr;
   }
-  if (kind != ValueKind::unit || !is_optional_) {
+  if (kind != ValueKind::unit || !is_nullable_) {
     doubt();
   }
   const KindSet kinds = slot->kinds.load(std::memory_order_relaxed);
@@ -45,7 +45,7 @@ KeyNode* ValueBuilder::unexpected_key(std::string_view key) {
   }
   const KeyRole role = role_of_key(*frame.keys->record, key);
   expected_ = role.slot;
-  is_optional_ = role.optional;
+  is_nullable_ = role.nullable;
   values_.push_back(Value::string(key));
   return nullptr;
 }

@@ -52,7 +52,7 @@ public:
   void start_list() {
     if (const Slot* slot = start(ValueKind::list)) {
       expected_ = slot->items;
-      is_optional_ = false;
+      is_nullable_ = false;
     }
   }
 
@@ -80,7 +80,7 @@ public:
     next_ = &node->likely_next;
     inside_ = &node->likely_inside;
     expected_ = node->role.slot;
-    is_optional_ = node->role.optional;
+    is_nullable_ = node->role.nullable;
     skipping_ = node->role.dropped ? 1 : 0;
   }
 
@@ -133,7 +133,7 @@ private:
     expected_ = frame.expected;
     next_ = frame.next;
     inside_ = frame.inside;
-    is_optional_ = false;
+    is_nullable_ = false;
     frames_.pop_back();
   }
 
@@ -145,7 +145,7 @@ private:
   /// 1 before a value that is passed over, and one more inside each of its containers.
   std::uint32_t skipping_ = 0;
   const Slot* expected_ = nullptr;
-  bool is_optional_ = false;
+  bool is_nullable_ = false;
   bool is_doubtful_ = false;
   /// Where to find and to keep a guess at the next key, and at the first key of the next object.
   KeyNode** next_ = nullptr;

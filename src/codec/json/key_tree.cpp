@@ -20,7 +20,7 @@ KeyRole role_of_key(const Slot& record, std::string_view key) {
   if (field == record.fields.end() || field->name != key) {
     return {.slot = record.others, .dropped = record.drops_others};
   }
-  return {.slot = field->slot, .optional = field->optional};
+  return {.slot = field->slot, .nullable = field->nullable};
 }
 
 KeyNode& KeyTree::root(const Slot& record) {

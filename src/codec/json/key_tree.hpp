@@ -19,7 +19,7 @@ namespace leat::codec {
 /// What a slot says of one key of its record.
 struct KeyRole {
   const Slot* slot = nullptr;
-  bool optional = false;
+  bool nullable = false;
   bool dropped = false;
 };
 

@@ -49,8 +49,10 @@ DecodePlan::DecodePlan(Admission& admission, std::span<const Value> path)
         shape.need == program::Need::variable ? &anything : slot_of(shape.inner);
     slot.drops_others = shape.need == program::Need::record && slot.others->unobserved;
     for (const program::SiteField& field : shape.fields) {
-      slot.fields.push_back(
-          {.name = field.name, .slot = slot_of(field.shape), .optional = field.optional});
+      slot.fields.push_back({.name = field.name,
+                             .slot = slot_of(field.shape),
+                             .optional = field.optional,
+                             .nullable = field.nullable});
     }
     std::ranges::sort(slot.fields, {}, &SlotField::name);
   }

@@ -20,6 +20,7 @@ struct SlotField {
   std::string_view name;
   const Slot* slot = nullptr;
   bool optional = false;
+  bool nullable = false;
 };
 
 struct Slot {

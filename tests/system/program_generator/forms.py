@@ -232,7 +232,7 @@ FORMS = {
     "crossing": [
         "!{ let <=x same> = admit <same>; <same x> }",
         "!{ admit <data> }",
-        "!{ try { admit <data> } { |<=e none>| warn $<e>[message]; <same> } }",
+        "!{ try { admit <data> } { |_| <same> } }",
         "!{ from-json << !{to-json <same>} }",
         "!{ from-json << <json same> }",
         "!{ from-yaml << <json same> }",

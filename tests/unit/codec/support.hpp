@@ -93,8 +93,10 @@ inline program::Site random_site(Dice& dice) {
     }
     for (const char* name : {"a", "b", "c"}) {
       if ((shape.need == record || shape.need == map) && dice.below(2) == 0) {
-        shape.fields.push_back(
-            {.name = name, .shape = any_shape(), .optional = dice.below(2) == 0});
+        shape.fields.push_back({.name = name,
+                                .shape = any_shape(),
+                                .optional = dice.below(2) == 0,
+                                .nullable = dice.below(2) == 0});
       }
     }
     site.shapes.add(std::move(shape));
