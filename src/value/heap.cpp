@@ -63,7 +63,7 @@ private:
       if (huge && reserve_ == nullptr) {
         reserve_ = map_pages(reserve_bytes);
       }
-      unused_ = static_cast<char*>(huge ? map_huge_pages(bytes) : map_pages(bytes));
+      unused_ = static_cast<char*>(huge ? allocate_mapped(bytes) : map_pages(bytes));
     } catch (const std::bad_alloc&) {
       give_up_reserve();
       throw;
@@ -178,7 +178,7 @@ void free_slowly(void* block, std::size_t size) noexcept {
 
 void* grow(void* block, std::size_t size, std::size_t new_size) {
   if (size >= mapped_from) {
-    return grow_mapped(block, size, new_size);
+    return resize_mapped(block, size, new_size);
   }
   if (size >= cached_below && new_size < mapped_from) {
     return checked(std::realloc(block, new_size));

@@ -60,14 +60,16 @@ Value slice_list(Value list, std::size_t from, std::size_t below);
 /// The items, to be changed or moved from. They are copied first if another list can see them.
 std::span<Value> own_items(Value& list);
 
-/// Starts to fetch as much as a typical record or text takes.
+/// Starts to fetch a value's object, and of a record the first ten fields or so.
 inline void prefetch_object(const Value& value) {
   constexpr std::size_t cache_line = 64;
   if (value.is_counted()) {
     const auto* start = reinterpret_cast<const char*>(value.object());
     __builtin_prefetch(start);
-    __builtin_prefetch(start + cache_line);
-    __builtin_prefetch(start + (2 * cache_line));
+    if (value.tag() == Tag::record) {
+      __builtin_prefetch(start + cache_line);
+      __builtin_prefetch(start + (2 * cache_line));
+    }
   }
 }
 

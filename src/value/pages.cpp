@@ -42,6 +42,10 @@ void* with_huge_pages(void* mapping, std::size_t bytes, std::size_t used) {
   return mapping;
 }
 
+void* map_huge_pages(std::size_t bytes) {
+  return with_huge_pages(map_pages(in_huge_pages(bytes)), in_huge_pages(bytes), 0);
+}
+
 bool is_limited(decltype(RLIMIT_AS) resource) {
   rlimit limit{};
   return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
@@ -53,11 +57,16 @@ class SpareMappings {
 public:
   void* take(std::size_t size) {
     const std::size_t bytes = in_huge_pages(size);
-    const std::span<char> spare = take_at_least(bytes);
-    if (spare.size() > bytes) {
-      munmap(spare.data() + bytes, spare.size() - bytes);
+    const std::span<char> spare = take_nearest(bytes);
+    if (spare.empty()) {
+      return map_huge_pages(bytes);
     }
-    return spare.empty() ? map_huge_pages(size) : spare.data();
+    try {
+      return resize_mapped(spare.data(), spare.size(), bytes);
+    } catch (const std::bad_alloc&) {
+      munmap(spare.data(), spare.size());
+      throw;
+    }
   }
 
   void give(void* block, std::size_t size) noexcept {
@@ -76,16 +85,15 @@ public:
   }
 
 private:
-  static constexpr std::size_t largest_kept = 8 * huge_page_bytes;
+  static constexpr std::size_t largest_kept = 16 * huge_page_bytes;
 
-  /// The smallest that is large enough, if any is.
-  std::span<char> take_at_least(std::size_t bytes) {
-    const auto excess = [bytes](std::span<char> spare) {
-      return spare.size() >= bytes ? spare.size() - bytes : SIZE_MAX;
+  /// The smallest that is large enough, or else the largest, which may be empty.
+  std::span<char> take_nearest(std::size_t bytes) {
+    const auto distance = [bytes](std::span<char> spare) {
+      return spare.size() >= bytes ? spare.size() - bytes : SIZE_MAX - spare.size();
     };
     const std::scoped_lock lock(mutex_);
-    std::span<char>& best = *std::ranges::min_element(spares_, {}, excess);
-    return best.size() >= bytes ? std::exchange(best, {}) : std::span<char>();
+    return std::exchange(*std::ranges::min_element(spares_, {}, distance), {});
   }
 
   std::mutex mutex_;
@@ -102,10 +110,6 @@ void* map_pages(std::size_t bytes) {
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 
-void* map_huge_pages(std::size_t bytes) {
-  return with_huge_pages(map_pages(in_huge_pages(bytes)), in_huge_pages(bytes), 0);
-}
-
 void unmap_pages(void* mapping, std::size_t bytes) noexcept {
   munmap(mapping, bytes);
 }
@@ -118,7 +122,7 @@ void free_mapped(void* block, std::size_t size) noexcept {
   spare_mappings.give(block, size);
 }
 
-void* grow_mapped(void* block, std::size_t size, std::size_t new_size) {
+void* resize_mapped(void* block, std::size_t size, std::size_t new_size) {
   const std::size_t bytes = in_huge_pages(size);
   const std::size_t new_bytes = in_huge_pages(new_size);
   return with_huge_pages(checked_mapping(mremap(block, bytes, new_bytes, MREMAP_MAYMOVE)),

@@ -11,12 +11,10 @@ inline constexpr std::size_t huge_page_bytes = 512 * page_bytes;
 void* map_pages(std::size_t bytes);
 void unmap_pages(void* mapping, std::size_t bytes) noexcept;
 
-/// They stay small where huge ones turn out to be slow.
-void* map_huge_pages(std::size_t bytes);
-
-/// A large block is a mapping of its own, in huge pages. A few freed ones are kept for the next.
+/// A large block is a mapping of its own, in huge pages unless they turn out to be slow. A few
+/// freed ones are kept for the next.
 void* allocate_mapped(std::size_t size);
 void free_mapped(void* block, std::size_t size) noexcept;
-void* grow_mapped(void* block, std::size_t size, std::size_t new_size);
+void* resize_mapped(void* block, std::size_t size, std::size_t new_size);
 
 } // namespace leat::heap

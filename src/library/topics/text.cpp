@@ -91,29 +91,38 @@ Value split_on(vm::Call& call) {
 }
 
 /// Their size is known at once, so they are written straight to their place.
-Value joined_strings(std::span<const Value> strings, std::string_view separator) {
+/// Absent if any is another scalar.
+std::optional<Value> joined_strings(std::span<const Value> strings, std::string_view separator) {
   std::uint64_t size = separator.size() * (strings.size() - 1);
   for (const Value& string : strings) {
+    if (!string.is(ValueKind::string)) {
+      return std::nullopt;
+    }
     size += string.as_text().size();
   }
   check_text_size("intercalate", size);
   Value joined = blank_string(size);
-  char* next = std::ranges::copy(strings.front().as_text(), own_bytes(joined).data()).out;
-  for (const Value& string : strings.subspan(1)) {
+  char* next = own_bytes(joined).data();
+  const auto put = [&](std::string_view piece) { next += piece.copy(next, piece.size()); };
+  put(strings.front().as_text());
+  for (std::size_t position = 1; position < strings.size(); ++position) {
+    prefetch_ahead(strings, position);
     if (separator.size() == 1) {
       *next++ = separator.front();
     } else {
-      next = std::ranges::copy(separator, next).out;
+      put(separator);
     }
-    next = std::ranges::copy(string.as_text(), next).out;
+    put(strings[position].as_text());
   }
   return joined;
 }
 
 Value intercalate(vm::Call& call) {
-  const auto is_string = [](const Value& item) { return item.is(ValueKind::string); };
-  if (!call[1].items().empty() && std::ranges::all_of(call[1].items(), is_string)) {
-    return joined_strings(call[1].items(), call.text(0));
+  if (call[1].items().empty()) {
+    return Value::string("");
+  }
+  if (std::optional<Value> joined = joined_strings(call[1].items(), call.text(0))) {
+    return std::move(*joined);
   }
   TextBuilder joined("intercalate");
   std::string_view separator;
