@@ -164,7 +164,8 @@ bool Parser::starts_piece(std::uint32_t offset, const WordState& state) {
   case '*':
     return !state.is_flag;
   case '~':
-    return state.assigned_from && (offset == state.assigned_from || at(offset - 1) == ':') &&
+    return state.assigned_from &&
+           (offset == state.assigned_from || (at(offset - 1) == ':' && at(offset - 2) != '\\')) &&
            (at(offset + 1) == '/' || at(offset + 1) == ':' || ends_word(offset + 1));
   case '{':
     return starts_alternatives(offset);

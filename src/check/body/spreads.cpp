@@ -40,26 +40,36 @@ Type over_defaults(Body& body, std::span<const RowField> defaults, const Spread&
   return body.record_of(defaults, rest, at);
 }
 
-/// An exact record can be spread over any other, so one that a fallback left open is closed again,
-/// unless a door is to fill it.
+/// Makes a record exact again if only a fallback left it open. Two open records cannot be spread
+/// together unless they have the same fields.
 void close_fallback(Body& body, Type type, SyntaxId at) {
   if (body.store.form(type) != Form::record) {
     return;
   }
-  const Type tail = body.store.row(type).tail;
-  if (body.store[tail].kind.never_required && !body.store.is_weak(tail)) {
-    body.fits(body.store.make(Form::closed_tail), tail, at);
+  types::Row row = body.store.row(type);
+  if (body.store[row.tail].kind.never_required) {
+    std::erase_if(row.fields, [&](const RowField& field) {
+      return body.store.form(field.presence) != Form::present;
+    });
+    body.fits(body.record_of(row.fields, body.store.make(Form::closed_tail), at), type, at);
   }
 }
 
 /// The type of one record spread over another, if it can be told yet.
 Type merged(Body& body, const Spread& base, const Spread& over, SyntaxId at, bool forced) {
-  close_fallback(body, over.type, at);
+  const bool is_decoded = body.store.form(over.type) == Form::record &&
+                          body.store.is_weak(body.store.row(over.type).tail);
+  if (!is_decoded || (forced && !exact_fields(body, base.type))) {
+    close_fallback(body, over.type, at);
+  }
   if (const auto fields = exact_fields(body, over.type)) {
     return with_fields(body, base.type, base.value, *fields, at);
   }
-  const auto defaults = exact_fields(body, base.type);
   const Type element = body.store.map_element(over.type);
+  if (forced || element) {
+    close_fallback(body, base.type, at);
+  }
+  const auto defaults = exact_fields(body, base.type);
   if (defaults && element) {
     for (const RowField& field : *defaults) {
       body.expect(field.type, element, at, {.phrase = "the map that may replace its fields"});
