@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -53,6 +54,15 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
     std::swap(previous, current);
   }
   return previous.back();
+}
+
+/// A bit for each letter that the name holds. One edit sets at most one, and clears at most one.
+std::uint64_t letters_of(std::string_view name) {
+  std::uint64_t letters = 0;
+  for (const char letter : name) {
+    letters |= std::uint64_t{1} << (static_cast<unsigned char>(fold_spelling(letter)) % 64U);
+  }
+  return letters;
 }
 
 } // namespace
@@ -133,9 +143,11 @@ std::optional<std::string_view> nearest_name(std::string_view name,
   }
   std::optional<std::string_view> nearest;
   std::size_t to_beat = std::clamp<std::size_t>(name.size() / 3, 1, 3) + 1;
+  const std::uint64_t letters = letters_of(name);
   for (const std::string_view candidate : candidates) {
     const std::size_t longer = std::max(name.size(), candidate.size());
-    if (candidate == name || longer - std::min(name.size(), candidate.size()) >= to_beat) {
+    if (candidate == name || longer - std::min(name.size(), candidate.size()) >= to_beat ||
+        std::cmp_greater_equal(std::popcount(letters & ~letters_of(candidate)), to_beat)) {
       continue;
     }
     // Every one-letter name is one edit from every other, and no misspelling of it.

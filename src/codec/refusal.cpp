@@ -2,12 +2,14 @@
 
 #include "base/text.hpp"
 #include "value/number.hpp"
+#include "value/record.hpp"
 #include "value/text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -132,10 +134,10 @@ std::string mismatch_hint(const Value& found, const Shape& shape) {
 }
 
 /// At most a line's worth of names.
-std::string name_list(std::span<const std::string_view> names, std::string_view prefix = {}) {
+std::string name_list(const std::ranges::sized_range auto& names, std::string_view prefix = {}) {
   constexpr std::size_t most_names = 12;
   std::string list;
-  for (const std::string_view name : names.first(std::min(names.size(), most_names))) {
+  for (const std::string_view name : std::views::take(names, most_names)) {
     list += fmt::format("{}{}{}", list.empty() ? "" : ", ", prefix, excerpt(name, 30));
   }
   if (names.size() > most_names) {
@@ -149,14 +151,6 @@ std::vector<std::string_view> field_names(const Shape& shape) {
   names.reserve(shape.fields.size());
   for (const program::SiteField& field : shape.fields) {
     names.emplace_back(field.name);
-  }
-  return names;
-}
-
-std::vector<std::string_view> key_names(const Value& record) {
-  std::vector<std::string_view> names;
-  for (const Value& key : record.keys()) {
-    names.push_back(key.as_text());
   }
   return names;
 }
@@ -294,7 +288,7 @@ std::string describe_value(const Value& value) {
 }
 
 std::string describe_keys(const Value& record) {
-  const std::vector<std::string_view> names = key_names(record);
+  const auto names = std::views::transform(record.keys(), &Value::as_text);
   if (names.empty()) {
     return "no keys";
   }
@@ -302,7 +296,7 @@ std::string describe_keys(const Value& record) {
 }
 
 std::optional<std::string> suggest_key(const Value& record, std::string_view key) {
-  if (const std::optional<std::string_view> near = nearest_name(key, key_names(record))) {
+  if (const std::optional<std::string_view> near = nearest_key(record, key)) {
     return fmt::format("did you mean `{}`?", excerpt(*near));
   }
   return std::nullopt;

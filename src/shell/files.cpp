@@ -66,6 +66,12 @@ std::string near_path_hint(Shell& shell, std::string_view path) {
   if (!folder) {
     return folder.error() == ENOENT ? fmt::format("there is no folder `{}`", excerpt(parent)) : "";
   }
+  // A script may miss a file of a large folder at every turn.
+  constexpr off_t largest_folder_searched = off_t{64} * 1024;
+  struct stat status{};
+  if (::fstat(folder->get(), &status) != 0 || status.st_size > largest_folder_searched) {
+    return {};
+  }
   const auto entries = os::list_folder(folder->get()).value_or(std::vector<os::FolderEntry>());
   std::vector<std::string_view> names;
   names.reserve(entries.size());
@@ -84,7 +90,7 @@ std::string near_path_hint(Shell& shell, std::string_view path) {
 Failure file_failure(Shell& shell, std::string_view action, std::string_view path, int error) {
   Failure failure =
       system_failure(fmt::format("{} `{}`", action, excerpt(path, longest_quoted_path)), error);
-  if (error == ENOENT) {
+  if (error == ENOENT && !shell.machine().would_ignore_failure()) {
     failure.diagnostic.hint = path.empty() ? "the path is empty" : near_path_hint(shell, path);
   }
   return failure;

@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::size_t most_fields_kept_packed = 32;
 constexpr std::size_t most_keys_listed = 8;
-constexpr std::size_t most_keys_compared = 10'000;
 
 /// The caller makes a value for each key.
 RecordObject* new_record(KeysObject* table, std::size_t capacity) {
@@ -205,14 +204,21 @@ std::span<Value> own_values(Value& record) {
   return held_values(own_record(record, 0));
 }
 
+std::optional<std::string_view> nearest_key(const Value& record, std::string_view key) {
+  // So many keys are data rather than names, and a script may miss one of them at every turn.
+  constexpr std::size_t most_keys_compared = 500;
+  if (record.keys().size() > most_keys_compared) {
+    return std::nullopt;
+  }
+  std::vector<std::string_view> names(record.keys().size());
+  std::ranges::transform(record.keys(), names.begin(), &Value::as_text);
+  return nearest_name(key, names);
+}
+
 Failure missing_key(const Value& record, std::string_view key) {
   const std::span<const Value> keys = record.keys();
-  std::vector<std::string_view> names;
-  for (const Value& name : keys.first(std::min(keys.size(), most_keys_compared))) {
-    names.push_back(name.as_text());
-  }
   std::string hint = keys.empty() ? "the map is empty" : "its keys are " + list_keys(keys);
-  if (const std::optional<std::string_view> near = nearest_name(key, names)) {
+  if (const std::optional<std::string_view> near = nearest_key(record, key)) {
     hint = fmt::format("did you mean {}? {}", quote_key(*near), hint);
   } else {
     hint += "; `??` gives a default";

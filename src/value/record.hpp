@@ -108,6 +108,9 @@ void remove_field(Value& record, const Value& key);
 /// The values, to be changed or moved from. They are copied first if another record can see them.
 std::span<Value> own_values(Value& record);
 
+/// The key that this one may be a misspelling of. A very large map has none.
+std::optional<std::string_view> nearest_key(const Value& record, std::string_view key);
+
 /// The failure for a key that a map lacks. It suggests a near key, and lists some that exist.
 Failure missing_key(const Value& record, std::string_view key);
 

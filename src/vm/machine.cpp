@@ -7,8 +7,10 @@
 #include "vm/capability.hpp"
 #include "vm/state.hpp"
 
+#include <algorithm>
 #include <new>
 #include <optional>
+#include <ranges>
 
 namespace leat::vm {
 
@@ -144,6 +146,13 @@ void Machine::apply_ignoring_failure(const Value& block) {
     apply(block);
   } catch (const Failure&) { // NOLINT(bugprone-empty-catch): ignoring it is the point.
   }
+}
+
+bool Machine::would_ignore_failure() const {
+  const auto inner_first = std::views::reverse(state_->guards);
+  const auto recover = std::ranges::find_if(
+      inner_first, [](const Guard& guard) { return guard.capability.is_unit(); });
+  return recover != inner_first.end() && recover->position.instruction->hint != 1;
 }
 
 void Machine::set_failure(Failure failure) {

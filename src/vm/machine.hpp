@@ -66,6 +66,9 @@ public:
   /// Runs a block, and drops its result or its failure, for less than catching that would cost.
   void apply_ignoring_failure(const Value& block);
 
+  /// Whether a failure now would go to a fallback that never sees it, and so needs no hint.
+  bool would_ignore_failure() const;
+
   /// See `Call::fail`.
   void set_failure(Failure failure);
 

@@ -22,22 +22,23 @@ Value current_time(vm::Call& /*call*/) {
   return Value::floating(std::chrono::duration<double>(now).count());
 }
 
-Value time_or_fail(std::string_view builtin, std::string_view text,
+Value time_or_fail(const vm::Call& call, std::string_view builtin, std::string_view text,
                    const std::expected<double, BadTime>& time) {
   if (!time) {
-    throw Failure(failures::bad_argument,
-                  fmt::format("{}: \"{}\" {}", builtin, excerpt(text), time.error().problem),
-                  time.error().hint);
+    return call.fail({failures::bad_argument,
+                      fmt::format("{}: \"{}\" {}", builtin, excerpt(text), time.error().problem),
+                      time.error().hint});
   }
   return Value::floating(*time);
 }
 
 Value parse_time(vm::Call& call) {
-  return time_or_fail("parse-time", call.text(0), read_time(call.text(0)));
+  return time_or_fail(call, "parse-time", call.text(0), read_time(call.text(0)));
 }
 
 Value parse_time_with(vm::Call& call) {
-  return time_or_fail("parse-time-with", call.text(1), read_time_as(call.text(0), call.text(1)));
+  return time_or_fail(call, "parse-time-with", call.text(1),
+                      read_time_as(call.text(0), call.text(1)));
 }
 
 /// A Float holds today's times to about a microsecond, so it is rounded to one.
