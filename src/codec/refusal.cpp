@@ -34,6 +34,9 @@ constexpr std::string_view union_hint =
     "if the data has several shapes here, tell them apart first and `admit` the value again for "
     "each";
 
+/// A record is closed where it meets a literal, which is most often one of defaults.
+constexpr std::string_view defaults_hint = "; `[...$defaults, ...$given]` lays data over defaults";
+
 std::string needed(const Shape& shape) {
   switch (shape.need) {
   case Need::variable:
@@ -162,17 +165,6 @@ std::string missing_field_hint(const Refusal& refusal) {
          "`admit` the value again where it is read";
 }
 
-/// A record is closed where it meets a literal, which is most often one of defaults.
-Wording closed_record_wording(std::string found, std::string_view bound, const Shape& shape) {
-  return {.found = std::move(found),
-          .use = shape.fields.empty() ? "uses the record as one with no fields"
-                                      : fmt::format("uses the record as one with {} {}", bound,
-                                                    name_list(field_names(shape))),
-          .label = "exactly these fields",
-          .hint = "a door adds and drops nothing: `[...$defaults, ...$given]` lays data over "
-                  "defaults, and a new record can take just the fields that you need"};
-}
-
 Wording word_refusal(const Refusal& refusal, const Shape& shape) {
   const std::string found = "is " + describe_value(refusal.found);
   switch (refusal.fault) {
@@ -182,15 +174,19 @@ Wording word_refusal(const Refusal& refusal, const Shape& shape) {
             .label = "used as " + needed(shape),
             .hint = mismatch_hint(refusal.found, shape)};
   case Fault::missing_field:
-    if (!shape.inner) {
-      return closed_record_wording("is missing", "exactly", shape);
-    }
     return {.found = "is missing",
             .use = "reads it",
             .label = "read here",
-            .hint = missing_field_hint(refusal)};
+            .hint = missing_field_hint(refusal) + std::string(shape.inner ? "" : defaults_hint)};
   case Fault::extra_field:
-    return closed_record_wording("is an extra field", "only", shape);
+    return {.found = "is an extra field",
+            .use = shape.fields.empty()
+                       ? "uses the record as one with no fields"
+                       : "uses the record as one with only " + name_list(field_names(shape)),
+            .label = "exactly these fields",
+            .hint = "a door drops nothing: build a new record from the fields that you need, or "
+                    "add this field to the other record" +
+                    std::string(defaults_hint)};
   case Fault::unknown_tag:
     return {.found = found,
             .use = "knows only " + name_list(field_names(shape), "`"),

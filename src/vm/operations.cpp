@@ -24,6 +24,19 @@ std::string count_elements(std::size_t count) {
   return fmt::format("{} element{}", count, count == 1 ? "" : "s");
 }
 
+Failure out_of_range(const Value& list, std::int64_t index) {
+  const std::size_t size = list.items().size();
+  if (size == 0) {
+    return Failure(failures::out_of_range,
+                   fmt::format("index {} is out of range: the list is empty", index),
+                   "`??` gives a default");
+  }
+  return Failure(
+      failures::out_of_range,
+      fmt::format("index {} is out of range: the list has {}", index, count_elements(size)),
+      fmt::format("the first is at 0, and the last at {} or -1; `??` gives a default", size - 1));
+}
+
 } // namespace
 
 Value join_scalars(std::span<Value> scalars) {
@@ -81,7 +94,7 @@ void update_place(Value& root, std::span<const Value> path, Value replacement) {
     if (step.is(ValueKind::integer)) {
       const std::size_t position = position_of_index(step.as_int(), place->items().size());
       if (position >= place->items().size()) {
-        fail_out_of_range(*place, step.as_int());
+        throw out_of_range(*place, step.as_int());
       }
       place = &own_items(*place)[position];
       continue;
@@ -112,21 +125,14 @@ Value map_items(const State& state, Value list, BuiltinBody body, Call& call) {
   return results;
 }
 
-void fail_missing_key(const Value& record, const Value& key) {
-  throw missing_key(record, key.as_text());
+Position fail_missing_key(State& state, const Value& record, const Value& key) {
+  state.returned_failure = missing_key(record, key.as_text());
+  return catch_returned_failure(state);
 }
 
-void fail_out_of_range(const Value& list, std::int64_t index) {
-  const std::size_t size = list.items().size();
-  if (size == 0) {
-    throw Failure(failures::out_of_range,
-                  fmt::format("index {} is out of range: the list is empty", index),
-                  "`??` gives a default");
-  }
-  throw Failure(
-      failures::out_of_range,
-      fmt::format("index {} is out of range: the list has {}", index, count_elements(size)),
-      fmt::format("the first is at 0, and the last at {} or -1; `??` gives a default", size - 1));
+Position fail_out_of_range(State& state, const Value& list, std::int64_t index) {
+  state.returned_failure = out_of_range(list, index);
+  return catch_returned_failure(state);
 }
 
 void fail_pattern_length(const Value& list, std::size_t wanted, bool allows_more) {

@@ -26,8 +26,10 @@ inline std::size_t position_of_index(std::int64_t index, std::size_t size) {
   return static_cast<std::size_t>(index) + (index < 0 ? size : 0);
 }
 
-[[noreturn]] void fail_missing_key(const Value& record, const Value& key);
-[[noreturn]] void fail_out_of_range(const Value& list, std::int64_t index);
+/// Scripts often recover from these two, so they are thrown only if `catch_returned_failure` must.
+[[gnu::cold]] Position fail_missing_key(State& state, const Value& record, const Value& key);
+[[gnu::cold]] Position fail_out_of_range(State& state, const Value& list, std::int64_t index);
+
 [[noreturn]] void fail_pattern_length(const Value& list, std::size_t wanted, bool allows_more);
 
 /// The builtin's result for each item. The call has one argument, which this sets. It stops at a

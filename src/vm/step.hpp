@@ -415,10 +415,11 @@ public:
         (if_absent == IfAbsent::jump && record->values()[position].is_unit())) {
       if constexpr (if_absent == IfAbsent::fail) {
         save();
-        fail_missing_key(b(), right<source>());
+        go(fail_missing_key(state_, b(), right<source>()));
+      } else {
+        release_b_if_taken();
+        jump();
       }
-      release_b_if_taken();
-      jump();
       return;
     }
     give_part(record->values()[position]);
@@ -431,10 +432,11 @@ public:
     if (position >= items.size()) {
       if constexpr (if_absent == IfAbsent::fail) {
         save();
-        fail_out_of_range(b(), c().as_int());
+        go(fail_out_of_range(state_, b(), c().as_int()));
+      } else {
+        release_b_if_taken();
+        jump();
       }
-      release_b_if_taken();
-      jump();
       return;
     }
     give_part(items[position]);

@@ -90,8 +90,8 @@ Value split_on(vm::Call& call) {
   return pieces;
 }
 
-/// Their size is known at once, so they are written straight to their place.
-/// Absent if any is another scalar.
+/// Absent unless all are Strings. Their size is then known, so each is copied straight to its
+/// place.
 std::optional<Value> joined_strings(std::span<const Value> strings, std::string_view separator) {
   std::uint64_t size = separator.size() * (strings.size() - 1);
   for (const Value& string : strings) {
