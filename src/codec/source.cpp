@@ -56,7 +56,7 @@ std::string hint_for_line(std::string_view text, std::size_t line, std::string_v
     return "take away the Markdown fence around the data";
   }
   if (text.contains("\u00a0")) {
-    return "this line has a no-break space, which only looks like a space";
+    return "there is a no-break space near here, which only looks like a space";
   }
   return std::string(usual_hint);
 }

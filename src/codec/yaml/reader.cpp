@@ -280,10 +280,12 @@ private:
     }
     const yaml_mark_t& start =
         parser_.context == nullptr ? parser_.problem_mark : parser_.context_mark;
+    // A key that lacks its space is plain text, and the parser stumbles only on the next line.
+    const std::string from_line_before = hint_for_line(
+        text_, start.line,
+        "indent with spaces, not tabs, and quote text that holds `: ` or starts with punctuation");
     return malformed(parser_.problem_mark, problem,
-                     hint_for_line(text_, start.line + 1,
-                                   "indent with spaces, not tabs, and quote text that holds `: ` "
-                                   "or starts with punctuation"));
+                     hint_for_line(text_, start.line + 1, from_line_before));
   }
 
   Failure malformed(const yaml_mark_t& place, std::string_view problem, std::string hint) const {
