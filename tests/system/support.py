@@ -102,6 +102,8 @@ class LeatTest(unittest.TestCase):
 
         def cap():
             resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+            _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
             if self.data_limit:
                 resource.setrlimit(resource.RLIMIT_DATA, (self.data_limit, self.data_limit))
 

@@ -22,7 +22,11 @@ namespace {
 
 /// How long the calling thread sleeps between looks at the output and the progress. Lanes wake it
 /// only when they end, so an item costs no system call.
-constexpr int glance_milliseconds = 25;
+int glance_milliseconds(const Scope& scope) {
+  // Nested calls look less often, or thousands of them would do nothing else.
+  constexpr unsigned most_doublings = 8;
+  return 25 << std::min(scope.task_depth, most_doublings);
+}
 
 /// What the lane's latest item with any output wrote.
 struct HeldPart {
@@ -94,10 +98,11 @@ private:
   }
 
   void watch() {
+    const int patience = glance_milliseconds(shell_.scope());
     std::uint64_t ended = 0;
     while (ended < threads_.size() && first_stopped_ == nullptr) {
       pollfd interest{.fd = lane_ended_.descriptor(), .events = POLLIN};
-      shell_.blocking([&] { return ::poll(&interest, 1, glance_milliseconds); });
+      shell_.blocking([&] { return ::poll(&interest, 1, patience); });
       ended += lane_ended_.answer();
       while (in_order_ < items_.size() && has_ended_[in_order_]) {
         ++in_order_;
