@@ -5,6 +5,7 @@
 #include "shell/program_search.hpp"
 #include "shell/shell.hpp"
 #include "value/failure.hpp"
+#include "value/record.hpp"
 
 #include <fmt/core.h>
 
@@ -34,8 +35,8 @@ std::string real_granted_path(const Context& context, const std::string& path) {
 }
 
 std::optional<os::GrantedPaths> granted_list(const Value& record, std::string_view key) {
-  const Value* list = record.find(key);
-  if (list == nullptr || list->is_unit()) {
+  const Value* list = given_field(record, key);
+  if (list == nullptr) {
     return std::nullopt;
   }
   os::GrantedPaths paths;
@@ -69,13 +70,13 @@ os::Grant resolve_grant(const Context& context, os::Grant written) {
 }
 
 os::Grant grant_from(const vm::Call& call, const Value& record) {
-  const Value* net = record.find("net");
+  const Value* net = given_field(record, "net");
   const Location place = call.location();
   return resolve_grant(Shell::of(call).context(),
                        {.exec = granted_list(record, "exec"),
                         .read = granted_list(record, "read"),
                         .write = granted_list(record, "write"),
-                        .net = net == nullptr || net->is_unit() || net->as_bool(),
+                        .net = net == nullptr || net->as_bool(),
                         .origin = place.file ? fmt::format("the grant on line {} of {}",
                                                            place.line(), place.file->name())
                                              : "the grant"});
